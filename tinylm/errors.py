@@ -1,0 +1,38 @@
+"""Errors that name their cause by a code and values, so that a page can word them in any language."""
+
+from tinylm.translation import translatable
+
+WORDING = {
+    "unknown_model": translatable("There is no model called “%(name)s”. The models are: %(known)s."),
+    "no_tokens": translatable("There are no tokens to read: the model needs at least one."),
+    "over_context": translatable("%(count)s tokens are more than the %(context)s that this model can read."),
+    "ids_not_whole": translatable("Token ids must be a list of whole numbers, such as `encode` returns."),
+    "unknown_id": translatable("There is no token with id %(id)s: ids run from 0 to %(last)s."),
+    "unknown_weight": translatable("This model has no weight at %(address)s."),
+    "unknown_result": translatable("The forward pass has no result called “%(name)s”."),
+    "not_a_number": translatable("“%(typed)s” is not a number. Try something like 0.5 or −2."),
+    "no_number": translatable("Type a number, such as 0.5 or −2."),
+    "ambiguous_comma": translatable("“%(typed)s” could mean %(whole)s or %(fraction)s. Type one of those."),
+    "out_of_range": translatable("%(typed)s is out of range: choose a number from %(low)s to %(high)s."),
+    "not_whole": translatable("%(typed)s is not a whole number."),
+    "bad_temperature": translatable("The temperature must be 0 or more, not %(value)s."),
+    "bad_top_k": translatable("Top-k must be 1 or more, not %(value)s."),
+    "bad_top_p": translatable("Top-p must be from 0 to 1, not %(value)s."),
+    "bad_steps": translatable("The number of steps must be 0 or more, not %(value)s."),
+    "link_mangled": translatable("This link is damaged (at “%(part)s”), so it was not opened."),
+    "link_too_long": translatable("This link is over %(limit)s characters long, so it was not opened."),
+    "link_too_new": translatable("This link was made by a newer version of tinylm, so it was not opened."),
+    "written_enough": translatable("The model has written %(limit)s tokens. Change the text to start again."),
+}
+
+
+class InputError(ValueError):
+    """Something that tinylm was given cannot be used. `code` is a key of `WORDING`."""
+
+    def __init__(self, code: str, /, **values: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self.values = values
+
+    def __str__(self) -> str:
+        return WORDING[self.code] % self.values

@@ -1,0 +1,1 @@
+"""Models whose weights are set by hand, from named features."""

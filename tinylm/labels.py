@@ -1,0 +1,30 @@
+"""Names for the parts of a model that was set by hand. The forward pass never reads them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Head:
+    name: str
+    job: str  # one sentence
+    match_slots: tuple[str, ...]  # the columns of its queries and keys
+    value_slots: tuple[str, ...]  # the columns of its values
+
+
+@dataclass(frozen=True)
+class Neuron:
+    name: str
+    job: str  # one sentence
+
+
+@dataclass(frozen=True)
+class Labels:
+    groups: dict[str, tuple[str, ...]]  # the dimensions in order, under the name of their group
+    heads: tuple[Head, ...]
+    neurons: tuple[Neuron, ...]
+    examples: tuple[str, ...]  # whole sentences of the kind that the model is made for
+    prompt: str  # the text that a reader starts from
+
+    @property
+    def dimensions(self) -> tuple[str, ...]:
+        return tuple(name for group in self.groups.values() for name in group)

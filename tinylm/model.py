@@ -1,0 +1,153 @@
+"""A model: weights, a tokenizer, and the small functions that its forward pass is put together from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
+from typing import NamedTuple
+
+import numpy as np
+
+from tinylm import forward
+from tinylm.arrays import Array, Hook, Trace, Weights, hook_under, unchanged, weights_under
+from tinylm.errors import InputError
+from tinylm.labels import Labels
+from tinylm.sampling import Sampler
+from tinylm.tokenizers import Tokenizer
+
+
+class Address(NamedTuple):
+    """A place in a named tensor, written "embedding:1,2". A short index stands for a whole slice."""
+
+    name: str
+    at: tuple[int, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.name}:{','.join(map(str, self.at))}"
+
+    def is_cell_of(self, tensor: Array) -> bool:
+        return len(self.at) == tensor.ndim and all(
+            0 <= i < size for i, size in zip(self.at, tensor.shape, strict=True)
+        )
+
+
+@dataclass(frozen=True)
+class Architecture:
+    place: Callable[[Array], Array]  # positions to vectors
+    block: Callable[[Array, Array, Weights, Hook, int], Array]
+    layers: int
+    heads: int
+    output_table: str  # the weight that scores the next token: "embedding" when the two are tied
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    name: str
+    context: int  # the most tokens that it reads at once
+    tokenizer: Tokenizer = field(repr=False)
+    architecture: Architecture = field(repr=False)
+    weights: Weights = field(repr=False)
+    labels: Labels = field(repr=False)
+
+    @property
+    def width(self) -> int:
+        return self.weights["embedding"].shape[-1]
+
+    @property
+    def parameters(self) -> int:
+        return sum(weight.size for weight in self.weights.values())
+
+    def embed(self, ids: Array, positions: Array, hook: Hook = unchanged) -> Array:
+        return forward.embed(ids, positions, self.weights, hook, self.architecture.place)
+
+    def block(self, layer: int, x: Array, positions: Array, hook: Hook = unchanged) -> Array:
+        part = f"blocks.{layer}"
+        weights = weights_under(self.weights, part)
+        return self.architecture.block(x, positions, weights, hook_under(hook, part), self.architecture.heads)
+
+    def unembed(self, x: Array, hook: Hook = unchanged) -> Array:
+        return forward.unembed(x, self.weights[self.architecture.output_table], hook)
+
+    def logits(self, ids: Array, positions: Array, hook: Hook = unchanged) -> Array:
+        """The three steps in a row, with no checks and no trace."""
+        x = self.embed(ids, positions, hook)
+        for layer in range(self.architecture.layers):
+            x = self.block(layer, x, positions, hook)
+        return self.unembed(x, hook)
+
+    def run(
+        self, ids: Sequence[int] | Array, hook: Hook | None = None, keep: Collection[str] | None = None
+    ) -> Trace:
+        """Run the forward pass, and return its named results: all of them, or those in `keep`.
+
+        `hook(name, value)` sees each result and returns the value to carry on with, which the trace holds.
+        """
+        checked = self._checked(ids)
+        if checked.shape[-1] > self.context:
+            raise InputError("over_context", count=checked.shape[-1], context=self.context)
+        wanted = {keep} if isinstance(keep, str) else keep
+        trace: Trace = {}
+
+        def watch(name: str, value: Array) -> Array:
+            if hook is not None and (returned := hook(name, value)) is not None:
+                value = returned
+            if wanted is None or name in wanted:
+                trace[name] = value
+            return value
+
+        self.logits(checked, np.arange(checked.shape[-1]), watch)
+        for name in wanted or ():
+            if name not in trace:
+                raise InputError("unknown_result", name=name)
+        return trace
+
+    def generate(
+        self,
+        ids: Sequence[int],
+        steps: int = 10,
+        temperature: float = 0,
+        top_k: int | None = None,
+        top_p: float = 1.0,
+        seed: int = 0,
+        hook: Hook | None = None,
+    ) -> list[int]:
+        """Continue the text, and return the new ids. Each step reads the last `context` tokens."""
+        if steps < 0:
+            raise InputError("bad_steps", value=steps)
+        sampler = Sampler(temperature, top_k, top_p, seed)
+        text: list[int] = self._checked(ids).tolist()
+        for _ in range(steps):
+            window = np.array(text[-self.context :])
+            logits = self.run(window, hook, keep=("logits",))["logits"]
+            text.append(sampler.choose(logits[-1], len(text)))
+        return text[len(ids) :]
+
+    def edited(self, edits: Mapping[Address, float]) -> Model:
+        """A copy with some weights changed. It shares every array that no edit touches."""
+        changed: dict[str, Array] = {}
+        for key, value in edits.items():
+            address = Address(*key)
+            if address.name not in self.weights or not address.is_cell_of(self.weights[address.name]):
+                raise InputError("unknown_weight", address=address)
+            if address.name not in changed:
+                changed[address.name] = self.weights[address.name].copy()
+            changed[address.name][address.at] = value
+        return replace(self, weights=read_only({**self.weights, **changed}))
+
+    def _checked(self, ids: Sequence[int] | Array) -> Array:
+        array = np.asarray(ids)
+        if array.size == 0:
+            raise InputError("no_tokens")
+        if array.ndim == 0 or array.dtype.kind not in "iu":
+            raise InputError("ids_not_whole")
+        self.tokenizer.checked(array.min())
+        self.tokenizer.checked(array.max())
+        return array
+
+
+def read_only(weights: Weights) -> Weights:
+    """Lock the weights, since every user of a loaded model shares them."""
+    for array in weights.values():
+        array.flags.writeable = False
+    return MappingProxyType(dict(weights))

@@ -1,0 +1,75 @@
+"""From logits to one chosen token."""
+
+import math
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+from tinylm.arrays import Array
+from tinylm.errors import InputError
+from tinylm.forward import softmax
+
+COLDEST = 1e-100  # below this, dividing a logit by the temperature could overflow
+
+
+def probabilities(logits: Array, temperature: float) -> Array:
+    """Turn logits into probabilities. A low temperature sharpens them, and a high one flattens them."""
+    if temperature < COLDEST:  # greedy: the top logit takes all, and the lowest id wins a tie
+        return np.where(np.arange(logits.shape[-1]) == logits.argmax(axis=-1)[..., None], 1.0, 0.0)
+    return softmax(logits / np.float64(temperature))
+
+
+def ranked(scores: Array) -> Array:
+    """Token ids from the highest score down, the lowest id first among equals."""
+    return np.argsort(-np.asarray(scores), kind="stable")
+
+
+def survivors(chances: Array, top_k: int | None, top_p: float) -> Array:
+    """Mark the tokens that stay: the k likeliest, and of those the fewest that hold a share p."""
+    best = ranked(chances)[:top_k]
+    running = np.cumsum(np.asarray(chances)[best])
+    enough = np.searchsorted(running / running[-1], top_p - 1e-12) + 1 if top_p < 1 else len(best)
+    stays = np.zeros(len(chances), dtype=bool)
+    stays[best[:enough]] = True
+    return stays
+
+
+def cut(chances: Array, top_k: int | None, top_p: float) -> Array:
+    """Give the tokens that do not survive no chance, and scale up the rest to sum to 1 again."""
+    kept = np.where(survivors(chances, top_k, top_p), chances, 0.0)
+    return kept / kept.sum()
+
+
+def draw(chances: Array, dart: float) -> int:
+    """Lay the chances end to end from 0 to 1, likeliest first, and take the one that the dart lands on."""
+    order = ranked(chances)
+    ends = np.cumsum(chances[order])
+    return int(order[np.searchsorted(ends, dart * ends[-1], side="right")])
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """The settings for choosing a token. The same settings always make the same choices."""
+
+    temperature: float = 1.0
+    top_k: int | None = None
+    top_p: float = 1.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.temperature < math.inf:
+            raise InputError("bad_temperature", value=self.temperature)
+        if self.top_k is not None and self.top_k < 1:
+            raise InputError("bad_top_k", value=self.top_k)
+        if not 0 <= self.top_p <= 1:
+            raise InputError("bad_top_p", value=self.top_p)
+
+    def dart(self, position: int) -> float:
+        """The random number in [0, 1) that picks the token at this position of the text."""
+        # The standard library promises this sequence on every platform and version; NumPy does not.
+        return random.Random((int(self.seed) << 32) + position).random()
+
+    def choose(self, logits: Array, position: int) -> int:
+        chances = cut(probabilities(logits, self.temperature), self.top_k, self.top_p)
+        return draw(chances, self.dart(position))
