@@ -1,0 +1,159 @@
+"""Every rule, three ways: NumPy's value, an explanation of every cell, and the gradient."""
+
+import numpy as np
+import pytest
+
+from tinylm import forward
+from tinylm.recording import OPERATIONS, Cell, explain, gradients, operations, rules, source
+
+MASK = np.array([True, False, True])
+
+
+def assigned(a, b):
+    a = a.copy()
+    a[1:, ::2] = b
+    a[0][1] = 7.0
+    return a
+
+
+def in_place(a, b):
+    a = a * 1
+    a *= b
+    a[0] += a[1]
+    return a
+
+
+def filled(a):
+    result = np.zeros_like(a) + np.ones_like(a)
+    result[0] = a[1]
+    return result
+
+
+# name: (function, the shape of each input)
+CASES = {
+    "add": (lambda a, b: a + b, (2, 1, 3), (4, 1)),
+    "subtract": (lambda a, b: a - b, (2, 3), (3,)),
+    "multiply": (lambda a, b: a * b, (), (2, 3)),
+    "divide": (lambda a, b: a / b, (2, 3), (2, 1)),
+    "power": (lambda a, b: a**b, (2, 3), (3,)),
+    "power of a negative": (lambda a: (-a) ** 3 + np.square(a), (3,)),
+    "plain on the left": (lambda a: np.float64(2) * (1 - a) + MASK / a, (3,)),
+    "used twice": (lambda a: a * a + a, (3,)),
+    "maximum": (np.maximum, (4, 3), (3,)),
+    "relu": (lambda a: forward.relu(a - 1), (4, 3)),
+    **{f.__name__: (f, (2, 3)) for f in (np.negative, np.sqrt, np.exp, np.log, np.sin, np.cos, np.tanh)},
+    "sum of all": (lambda a: a.sum(), (2, 3)),
+    "sum": (lambda a: a.sum(-2), (2, 3, 4)),
+    "sum of two axes": (lambda a: np.sum(a, axis=(2, 0)), (2, 3, 4)),
+    "mean": (lambda a: a.mean(axis=(0, -1), keepdims=True), (2, 3, 4)),
+    "max": (lambda a: a.max(axis=0), (3, 4)),
+    "max of equals": (lambda a: np.stack([a, a]).max(), (3,)),
+    "softmax": (lambda a: forward.softmax(forward.hide_future(a, np.arange(3))), (2, 3, 3)),
+    "matrix @ matrix": (lambda a, b: a @ b, (2, 3), (3, 4)),
+    "batch @ matrix": (lambda a, b: a @ b, (2, 2, 3), (3, 4)),
+    "matrix @ batch": (lambda a, b: a @ b, (2, 3), (2, 3, 4)),
+    "batch @ batch": (lambda a, b: a @ b.mT, (2, 1, 2, 3), (3, 4, 3)),
+    "vector @ batch": (lambda a, b: a @ b, (3,), (2, 3, 4)),
+    "batch @ vector": (lambda a, b: a @ b, (2, 4, 3), (3,)),
+    "vector . vector": (np.dot, (3,), (3,)),
+    "where": (lambda a, b: np.where(MASK, a, b), (2, 3), (2, 1)),
+    "where by value": (lambda a: np.where(a > 1, 0.0, a), (4, 3)),
+    "lookup": (lambda a: a[source(np.array([[2, 0], [2, 2]]), "ids", "text")], (3, 2)),
+    "reshape": (lambda a: a.T.reshape(2, -1), (3, 4)),
+    "other reshapes": (lambda a: np.expand_dims(a.flatten(), 0).squeeze().astype(float), (2, 3)),
+    "one cell reshaped": (lambda a: a.reshape(()).reshape(1, 1), (1,)),
+    "transposes": (lambda a: np.moveaxis(a.transpose(1, 2, 0).swapaxes(0, 1), 0, -1), (2, 3, 4)),
+    "slices": (lambda a: a[::-1, None, ..., 1], (2, 3, 4)),
+    "one cell": (lambda a: a[1, -1], (2, 3)),
+    "lists": (lambda a: a[[1, 1, 0], :, [2, 2, 0]], (2, 3, 4)),
+    "mask": (lambda a: a[:, MASK], (2, 3)),
+    "broadcast": (lambda a: np.broadcast_to(a, (2, 3, 4)), (3, 1)),
+    "repeats": (lambda a: np.tile(a.repeat(2, axis=0), 2), (2, 3)),
+    "flip and roll": (lambda a: np.roll(np.flip(a, 0), 1, axis=1), (2, 3)),
+    "take": (lambda a: np.take_along_axis(a.take([1, 1], 0), np.array([[2], [0]]), -1), (2, 3)),
+    "concatenate": (lambda a, b: np.concatenate([a, a[:, :0], np.ones((2, 1)), b], -1), (2, 3), (2, 2)),
+    "stack": (lambda a, b: np.stack([a, b, a], axis=-2), (2, 3), (2, 3)),
+    "assign": (assigned, (3, 3), (2,)),
+    "in place": (in_place, (2, 3), (3,)),
+    "filled": (filled, (2, 3)),
+}
+every_case = pytest.mark.parametrize("case", CASES)
+
+
+def prepare(case, dtype=np.float64):
+    function, *shapes = CASES[case]
+    random = np.random.default_rng(0)
+    inputs = [random.uniform(0.5, 1.5, shape).astype(dtype) for shape in shapes]
+    return function, inputs, [source(x, f"input {i}", "weight") for i, x in enumerate(inputs)]
+
+
+def check_gradient(case):
+    function, inputs, sources = prepare(case)
+    result = function(*sources)
+    mix = np.random.default_rng(1).normal(size=result.shape)
+    for x, found in zip(inputs, gradients((result * mix).sum(), sources), strict=True):
+        expected = np.zeros_like(x)
+        for at in np.ndindex(x.shape):
+            middle = x[at]
+            for nudge in (1e-6, -1e-6):
+                x[at] = middle + nudge
+                expected[at] += (function(*inputs) * mix).sum() / (2 * nudge)
+            x[at] = middle
+        np.testing.assert_allclose(found, expected, atol=1e-7, strict=True)
+
+
+@every_case
+def test_gradient_matches_finite_differences(case):
+    check_gradient(case)
+
+
+def test_the_checker_catches_a_gradient_that_is_slightly_wrong(monkeypatch):
+    monkeypatch.setitem(operations.SLOPES, "exp", (lambda g, y, a: g * y * 1.0001,))
+    with pytest.raises(AssertionError):
+        check_gradient("exp")
+
+
+@every_case
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_value_is_numpys_and_gradients_keep_their_precision(case, dtype):
+    function, inputs, sources = prepare(case, dtype)
+    result = function(*sources)
+    np.testing.assert_array_equal(np.asarray(result), function(*inputs), strict=True)
+    assert {found.dtype for found in gradients(result.sum(), sources)} == {np.dtype(dtype)}
+
+
+def explanations_behind(case):
+    function, inputs, sources = prepare(case)
+    result = function(*sources)
+    waiting = {Cell(result, at) for at in np.ndindex(result.shape)}
+    while waiting:
+        cell = waiting.pop()
+        why = explain(cell)
+        waiting.update(why.operands)
+        yield cell, why, {f"input {i}": x for i, x in enumerate(inputs)}
+
+
+@every_case
+def test_every_cell_is_explained_back_to_the_inputs(case):
+    kinds = set()
+    for cell, why, inputs in explanations_behind(case):
+        assert why.operation != "unknown"
+        assert why.evaluate() == pytest.approx(cell.value, rel=1e-12)
+        kinds.add(why.kind)
+        if why.kind == "weight":
+            assert inputs[why.address.name][why.address.at] == cell.value
+    assert "weight" in kinds
+
+
+def test_the_cases_cover_every_operation_and_rule(monkeypatch):
+    unused = set(rules.RULES)
+    for function, rule in rules.RULES.items():
+
+        def spy(*args, function=function, rule=rule, **options):
+            unused.discard(function)
+            return rule(*args, **options)
+
+        monkeypatch.setitem(rules.RULES, function, spy)
+    met = {why.operation for case in CASES for _, why, _ in explanations_behind(case)}
+    assert met == set(OPERATIONS) - {"unknown"}
+    assert not unused

@@ -1,0 +1,41 @@
+"""Run a whole model on recorded arrays."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from tinylm.arrays import Array, Hook
+from tinylm.errors import InputError
+from tinylm.model import Model
+from tinylm.recording.array import Recorded, named, source
+
+
+def record(model: Model, ids: Sequence[int] | Array, hook: Hook | None = None) -> dict[str, Recorded]:
+    """Like `model.run`, but recorded, and with the weights, "ids", "places" and named constants too."""
+    checked = model._checked(ids)
+    if checked.shape[-1] > model.context:
+        raise InputError("over_context", count=checked.shape[-1], context=model.context)
+    weights = {name: source(weight, name, "weight") for name, weight in model.weights.items()}
+    trace = {
+        **weights,
+        "ids": source(checked.copy(), "ids", "text"),
+        "places": source(np.arange(checked.shape[-1]), "places", "text"),
+    }
+
+    place = model.architecture.place
+    if isinstance(place, partial):  # arrays bound to it, such as the waves' speeds, go by their keywords
+        bound = {key: named(key, x) for key, x in place.keywords.items() if isinstance(x, np.ndarray)}
+        place = partial(place, **bound)
+        trace |= bound
+
+    def watch(name: str, value: Array) -> Array:
+        if hook is not None and (returned := hook(name, value)) is not None:
+            value = returned
+        trace[name] = named(name, value)
+        return Recorded(trace[name].step)  # a second array, so that a later `x += y` leaves the trace alone
+
+    recording = replace(model, weights=weights, architecture=replace(model.architecture, place=place))
+    recording.logits(trace["ids"], trace["places"], watch)
+    return trace
