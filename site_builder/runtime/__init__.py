@@ -1,0 +1,42 @@
+"""Bundle the Python that runs in the reader's browser. See docs/runtime.md."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from site_builder.assets import Assets
+from site_builder.downloads import npm_file
+from site_builder.runtime.archives import gzipped
+from site_builder.runtime.contents import python_archives
+from site_builder.runtime.policies import frame_document, page_policy
+from site_builder.scripts import bundle_sandboxed
+from site_builder.sources import package_folder
+
+
+@dataclass(frozen=True)
+class Runtime:
+    manifest: dict[str, Any]  # for `startPython`. It holds HTML, so inline it with Jinja's `tojson`
+    policy: str  # the page's Content-Security-Policy
+
+
+def add_runtime(assets: Assets, templates: dict[str, str], package: Path | None = None) -> Runtime:
+    """Add Pyodide, the libraries, the `tinylm` package and Jinja's compiled templates to the assets."""
+    parts = {
+        "worker": bundle_sandboxed("worker.js"),
+        "interpreter": npm_file("pyodide", "pyodide.asm.wasm"),
+        **python_archives(package or package_folder("tinylm"), templates),
+    }
+    frame_script = bundle_sandboxed("frame.js").strip()
+    manifest = {
+        "files": {name: _add_part(assets, name, data) for name, data in parts.items()},
+        "frame": frame_document(frame_script),
+        "platform": json.loads(npm_file("pyodide", "pyodide-lock.json"))["info"],
+    }
+    return Runtime(manifest, page_policy(frame_script))
+
+
+def _add_part(assets: Assets, name: str, data: bytes) -> dict[str, str | int]:
+    # Gzipped here, because many hosts do not. Not named .gz, which some servers take as an encoding.
+    compressed = gzipped(name, data)
+    return {"url": assets.add(f"{name}.bin", compressed), "size": len(compressed), "unpacked": len(data)}

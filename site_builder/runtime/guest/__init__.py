@@ -1,0 +1,1 @@
+"""Programs that run inside Pyodide. The builder reads them as files, and never imports them."""

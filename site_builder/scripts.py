@@ -1,0 +1,60 @@
+"""Bundle and minify the site's scripts and styles with esbuild."""
+
+import json
+from pathlib import Path
+
+from site_builder.cache import cached
+from site_builder.deno_runner import deno_script, run_deno
+from site_builder.downloads import PINS, npm_file
+from site_builder.folders import read_folder
+from site_builder.sources import web_folder
+
+# What a bare import stands for: an npm package and a file in it. deno.json names the same for type checks.
+PAGE_IMPORTS = {
+    "morphdom": ("morphdom", "dist/morphdom-esm.js"),
+    "dompurify": ("dompurify", "dist/purify.es.mjs"),
+}
+SANDBOX_IMPORTS = {
+    "pyodide": ("pyodide", "pyodide.mjs"),
+    "pyodide/pyodide.asm.mjs": ("pyodide", "pyodide.asm.mjs"),
+}
+
+
+def bundle(entry: str) -> bytes:
+    """One classic script from a module in web/scripts: file:// and wrong MIME types rule out modules."""
+    sources = _read(web_folder() / "scripts", "*.js") | _imports(PAGE_IMPORTS)
+    return _esbuild(entry, sources, format="iife", banner={"js": '"use strict";'})
+
+
+def bundle_sandboxed(entry: str) -> bytes:
+    """One module from web/scripts/python/sandbox, whose files import nothing from the page's scripts."""
+    sources = _read(web_folder() / "scripts/python/sandbox", "*.js") | _imports(SANDBOX_IMPORTS)
+    return _esbuild(entry, sources, format="esm")
+
+
+def bundle_styles(entry: str) -> bytes:
+    """One style sheet from a file in web/styles and its `@import`s. Each `url()` keeps its address."""
+    return _esbuild(entry, _read(web_folder() / "styles", "*.css"))
+
+
+def _read(folder: Path, pattern: str) -> dict[str, str]:
+    return {name: data.decode() for name, data in read_folder(folder, pattern).items()}
+
+
+def _imports(table: dict[str, tuple[str, str]]) -> dict[str, str]:
+    return {name: npm_file(*file).decode() for name, file in table.items()}
+
+
+def _esbuild(entry: str, sources: dict[str, str], **options: object) -> bytes:
+    script = deno_script("bundle.js")
+    job = json.dumps({"sources": sources, "options": {"entryPoints": [entry], **options}}).encode()
+
+    def run() -> bytes:
+        files = {
+            "job.json": job,
+            "esbuild.js": npm_file("esbuild-wasm", "esm/browser.min.js"),
+            "esbuild.wasm": npm_file("esbuild-wasm", "esbuild.wasm"),
+        }
+        return run_deno(script, files, f"Could not bundle {entry}")["bundle"]
+
+    return cached(f"bundle-{Path(entry).name}", (script, job, PINS["npm"]["esbuild-wasm"]), run)

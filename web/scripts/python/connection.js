@@ -1,0 +1,74 @@
+import { PythonError, StartError } from "./errors.js";
+
+/** @import { Reply, Request } from "./sandbox/worker.js" */
+
+/** The page's end of a worker in a hidden sandboxed frame. The worker is untrusted, and so are its replies. */
+export class Connection {
+  #frame = document.createElement("iframe");
+  #channel = new MessageChannel();
+  #control = new MessageChannel();
+  #ended = new AbortController();
+  /** @type {Map<number, {resolve: (text: string) => void, reject: (error: unknown) => void}>} */
+  #waiting = new Map();
+  #lastId = 0;
+
+  /** @param {string} frameDocument */
+  constructor(frameDocument) {
+    this.#channel.port1.onmessage = ({ data }) => this.#receive(data);
+    this.#control.port1.onmessage = ({ data }) => this.end(new StartError(data.code, data.detail));
+    const frame = this.#frame;
+    frame.hidden = true;
+    frame.setAttribute("sandbox", "allow-scripts");
+    frame.srcdoc = frameDocument;
+    frame.onload = () => {
+      // A frame that is moved in the page loads anew, with no worker.
+      frame.onload = () => this.end(new StartError("crashed", "iframe"));
+      frame.contentWindow?.postMessage(null, "*", [this.#control.port2, this.#channel.port2]);
+    };
+    document.documentElement.append(frame); // outside <body>, which the page may replace
+  }
+
+  /** Aborted, with the reason, once the worker is gone. */
+  get ended() {
+    return this.#ended.signal;
+  }
+
+  /** @param {ArrayBuffer} script the worker's source */
+  spawn(script) {
+    this.#control.port1.postMessage(script, [script]);
+  }
+
+  /**
+   * @param {Request} request
+   * @returns {Promise<string>}
+   */
+  ask(request) {
+    return new Promise((resolve, reject) => {
+      this.ended.throwIfAborted();
+      const id = ++this.#lastId;
+      this.#waiting.set(id, { resolve, reject });
+      this.#channel.port1.postMessage({ id, request }, "bytes" in request ? [request.bytes] : []);
+    });
+  }
+
+  /** @param {unknown} reason what every open and later request is rejected with */
+  end(reason) {
+    this.#ended.abort(reason);
+    this.#frame.remove(); // which ends its worker, even in an endless loop
+    this.#channel.port1.close();
+    this.#control.port1.close();
+    for (const { reject } of this.#waiting.values()) reject(reason);
+    this.#waiting.clear();
+  }
+
+  /** @param {Reply} reply */
+  #receive({ id, outcome, text }) {
+    if (outcome === "crashed" || outcome === "unsupported") {
+      return this.end(new StartError(outcome, String(text)));
+    }
+    const waiter = this.#waiting.get(id);
+    this.#waiting.delete(id);
+    if (outcome === "done") waiter?.resolve(String(text));
+    else waiter?.reject(new PythonError(String(text)));
+  }
+}

@@ -1,0 +1,38 @@
+import { loadPyodide } from "pyodide";
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
+
+/** The browser cannot run Pyodide's WebAssembly. */
+export class UnsupportedError extends Error {}
+
+/**
+ * Start Pyodide from bytes. Its loader takes only URLs, and never settles if the WebAssembly fails,
+ * so the two functions that it calls for them are replaced while it runs.
+ * @param {Promise<ArrayBuffer>} interpreter
+ * @param {Promise<ArrayBuffer>} stdlib
+ * @param {object} platform
+ * @returns {ReturnType<typeof loadPyodide>}
+ */
+export function bootPyodide(interpreter, stdlib, platform) {
+  const { fetch } = globalThis;
+  const { instantiateStreaming } = WebAssembly;
+  const compiled = interpreter.then((bytes) => WebAssembly.compile(bytes));
+
+  return new Promise((resolve, reject) => {
+    /** @param {unknown} error */
+    const refuse = (error) => new Promise(() => reject(new UnsupportedError(String(error))));
+    compiled.catch(refuse);
+    Object.assign(globalThis, { fetch: () => ({ ok: true, arrayBuffer: () => stdlib }) });
+    WebAssembly.instantiateStreaming = (_, imports) =>
+      compiled.then(async (module) => ({ module, instance: await WebAssembly.instantiate(module, imports) }))
+        .catch(refuse);
+    // With no base URL, the loader would resolve its paths against the worker's own data: URL.
+    loadPyodide({
+      indexURL: "file:///",
+      createPyodideModule,
+      lockFileContents: JSON.stringify({ info: platform, packages: {} }),
+    }).then(resolve, reject);
+  }).finally(() => {
+    Object.assign(globalThis, { fetch });
+    Object.assign(WebAssembly, { instantiateStreaming });
+  });
+}
