@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import cache
 
 from tinylm.errors import InputError
-from tinylm.handset import tiny
+from tinylm.handset import readable, tiny
 from tinylm.model import Model
 
-MODELS: dict[str, Callable[[], Model]] = {"tiny": tiny.build}
+MODELS: dict[str, Callable[[], Model]] = {"tiny": tiny.build, "readable": readable.build}
 
 
 @cache

@@ -23,3 +23,9 @@ def matrix(rows: Sequence[str], columns: Sequence[str], entries: Mapping[str, Fe
         for column, amount in features.items():
             result[row_at[row], column_at[column]] = amount
     return result
+
+
+def total(*parts: Features) -> Features:
+    """Add up features by name, rounded to the one decimal that a reader sees."""
+    names = {name for part in parts for name in part}
+    return {name: round(sum(part.get(name, 0) for part in parts), 1) for name in names}

@@ -19,12 +19,12 @@ OUTDOORS = translatable("outdoors")  # below 0 is indoors
 DIMENSIONS = (ANIMAL, ACTION, PLACE, OUTDOORS)
 
 WORDS: dict[str, Features] = {
-    "the": {ANIMAL: -2, ACTION: -3, PLACE: -3, OUTDOORS: -1.5},  # none of these things
+    "the": {ANIMAL: -4, ACTION: -2, PLACE: -4, OUTDOORS: -1.2},  # none of these things
     "cat": {ANIMAL: 3, OUTDOORS: -1},
     "dog": {ANIMAL: 3, OUTDOORS: -0.5},
-    "sat": {ACTION: 3, OUTDOORS: -1.5},
-    "ran": {ACTION: 3, OUTDOORS: 1.5},
-    "on": {ACTION: 2, PLACE: 3},  # it joins an action to a place
+    "sat": {ACTION: 4, OUTDOORS: -1.5},
+    "ran": {ACTION: 4, OUTDOORS: 1},
+    "on": {ACTION: 2, PLACE: 4},  # it joins an action to a place
     "mat": {PLACE: 2, OUTDOORS: -1},
     "grass": {PLACE: 2, OUTDOORS: 1},
 }
@@ -34,19 +34,19 @@ HEAD = HeadPlan(
     job=translatable("“The” looks back for the action, and other words look mostly at themselves."),
     # A word asks for its own kind. "the" is below 0 everywhere, so the minus signs make it ask for an action.
     asks={
-        ANIMAL: {ANIMAL: 0.5, ACTION: -0.5, PLACE: 0.5},
-        ACTION: {ANIMAL: -1, ACTION: 1, PLACE: -1.5},
-        PLACE: {PLACE: 1},
+        ANIMAL: {ANIMAL: 0.5, ACTION: -1.5, PLACE: 1},
+        ACTION: {ANIMAL: -1.5, ACTION: 2, PLACE: -1.5},
+        PLACE: {PLACE: 1.5},
         OUTDOORS: {},
     },
     offers={name: {name: 1} for name in DIMENSIONS},
     hands_over={name: {name: 1} for name in DIMENSIONS},
-    # Each kind counts against itself, or the tied output would only repeat it, and for the kind that follows.
+    # Each kind calls for the kind that follows, loudly enough to stop the tied output repeating the word.
     writes={
-        ANIMAL: {ANIMAL: -3, ACTION: 3.5},
-        ACTION: {ANIMAL: 1, ACTION: -1.5, PLACE: 2.5},
-        PLACE: {ANIMAL: -3.5, ACTION: -4.5, PLACE: -2.5},  # the direction of "the"
-        OUTDOORS: {OUTDOORS: 0.8},  # an outdoor action calls for an outdoor place
+        ANIMAL: {ANIMAL: 1, ACTION: 4},
+        ACTION: {ACTION: -3.5, PLACE: 3.5},
+        PLACE: {ANIMAL: -5.5, ACTION: -3},  # towards "the"; from "the", which is below 0, towards an animal
+        OUTDOORS: {OUTDOORS: 0.9},  # an outdoor action calls for an outdoor place
     },
 )
 
