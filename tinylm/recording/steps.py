@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
@@ -17,6 +17,8 @@ class Step:
     """One result. It never changes, and nothing in it points forwards, so a record is freed at once."""
 
     name: str | None = None
+    inputs: tuple[Step, ...] = ()
+    _to_free: ClassVar[list[tuple[Step, ...]]] = []
 
     def __init__(self, value: Any, *inputs: Step) -> None:
         self.value: Array = np.asanyarray(value).view()  # a subclass is kept: it may multiply faster
@@ -26,6 +28,15 @@ class Step:
     def gradient(self, upstream: Array, which: int) -> Array:
         """Turn the loss's gradient at this result into its gradient at `inputs[which]`."""
         raise NotImplementedError
+
+    def __del__(self) -> None:
+        """Free the inputs in a loop. Python would recurse, and a deep record then crashes Pyodide."""
+        self._to_free.append(self.inputs)
+        self.inputs = ()
+        if len(self._to_free) == 1:  # otherwise the loop is already running, further out
+            while self._to_free:
+                self._to_free[0] = ()  # steps that this frees add their own inputs to the list
+                del self._to_free[0]
 
 
 class Leaf(Step):

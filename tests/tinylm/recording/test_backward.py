@@ -1,5 +1,7 @@
 """The walk backwards. The rules themselves are checked in test_rules.py."""
 
+import weakref
+
 import numpy as np
 import pytest
 
@@ -17,6 +19,16 @@ def test_a_record_may_be_deeper_than_pythons_stack(x):
     for _ in range(5000):
         total = total + x
     assert gradients(total.sum(), [x])[0].tolist() == [5001, 5001]
+
+
+def test_a_record_is_freed_without_waiting_for_the_garbage_collector(x):
+    total = x + x
+    first = weakref.ref(total.step)
+    for _ in range(100):
+        total = total + x
+    gradients(total.sum(), [x])
+    del total
+    assert first() is None
 
 
 def test_an_unused_source_gets_zeros_and_a_result_on_the_way_gets_its_own_gradient(x):

@@ -98,7 +98,7 @@ def test_an_operation_with_no_rule_computes_and_is_named(x):
         ("reshape", lambda x: x.reshape(6, order="F")),
         ("reshape", lambda x: np.reshape(x, 6, "F")),
         ("concatenate", lambda x: np.concatenate([x, x], axis=None)),
-        ("dot", lambda x: np.dot(x, np.ones((2, 2, 2)))),
+        ("dot", lambda x: np.dot(x[0], np.ones((2, 2, 2)))),
     ],
 )
 def test_a_call_that_no_rule_describes_is_unknown_rather_than_wrong(x, function, call):
