@@ -18,18 +18,19 @@ SANDBOX_IMPORTS = {
     "pyodide": ("pyodide", "pyodide.mjs"),
     "pyodide/pyodide.asm.mjs": ("pyodide", "pyodide.asm.mjs"),
 }
+CLASSIC_SCRIPT = {"format": "iife", "banner": {"js": '"use strict";'}}
 
 
 def bundle(entry: str) -> bytes:
     """One classic script from a module in web/scripts: file:// and wrong MIME types rule out modules."""
     sources = _read(web_folder() / "scripts", "*.js") | _imports(PAGE_IMPORTS)
-    return _esbuild(entry, sources, format="iife", banner={"js": '"use strict";'})
+    return _esbuild(entry, sources, **CLASSIC_SCRIPT)
 
 
 def bundle_sandboxed(entry: str) -> bytes:
-    """One module from web/scripts/python/sandbox, whose files import nothing from the page's scripts."""
+    """The same from web/scripts/python/sandbox, whose files import nothing from the page's scripts."""
     sources = _read(web_folder() / "scripts/python/sandbox", "*.js") | _imports(SANDBOX_IMPORTS)
-    return _esbuild(entry, sources, format="esm")
+    return _esbuild(entry, sources, **CLASSIC_SCRIPT, define={"import.meta.url": '"file:///"'})
 
 
 def bundle_styles(entry: str) -> bytes:

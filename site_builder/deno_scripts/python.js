@@ -1,4 +1,4 @@
-// Run job/main.py in Pyodide, with the files of job/ in /job, and copy what it leaves in /out to out/.
+// Start Pyodide with the folders of root/ as its own, run /job/main.py, and copy its /out to out/.
 
 // Pyodide's Node.js path wants packages and permissions that are not here. As a worker it needs only fetch.
 const deno = Deno;
@@ -12,15 +12,19 @@ const { FS, runPython } = await loadPyodide({
   indexURL: "./",
   // Fixed hashes, and no timestamps in bytecode: the same sources give the same asset names.
   env: { PYTHONHASHSEED: "0", SOURCE_DATE_EPOCH: "1000000000" },
+  fsInit(FS) {
+    FS.mkdir("/out");
+    for (const folder of deno.readDirSync("root")) {
+      FS.mkdir(`/${folder.name}`);
+      for (const { name } of deno.readDirSync(`root/${folder.name}`)) {
+        FS.writeFile(`/${folder.name}/${name}`, deno.readFileSync(`root/${folder.name}/${name}`));
+      }
+    }
+  },
 });
 
-FS.mkdir("/job");
-FS.mkdir("/out");
-for (const { name } of deno.readDirSync("job")) {
-  FS.writeFile(`/job/${name}`, deno.readFileSync(`job/${name}`));
-}
 try {
-  runPython(deno.readTextFileSync("job/main.py"), { filename: "main.py" });
+  runPython(deno.readTextFileSync("root/job/main.py"), { filename: "main.py" });
 } catch (error) {
   console.error(error.message);
   deno.exit(1);

@@ -25,7 +25,7 @@ def zipped(files: Files) -> bytes:
 
 
 def packed(files: Files) -> bytes:
-    """What the launcher's `install` reads. Every Python reads version 2 of marshal alike."""
+    """An archive for `sitecustomize`. Every Python reads version 2 of marshal alike."""
     return marshal.dumps(dict(sorted(files.items())), 2)
 
 

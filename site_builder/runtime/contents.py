@@ -12,39 +12,43 @@ from site_builder.runtime.trimming import trimmed
 # Places in the worker's file system.
 STDLIB = "/lib/python314.zip"
 SITE_PACKAGES = "/lib/python3.14/site-packages"
-TEMPLATES = "/templates"  # the launcher hands this to the lab
+TEMPLATES = "/templates"  # `sitecustomize` hands this to the lab
+
+# All that Python reads before `sitecustomize` has made the archives importable.
+BOOT_FILES = ["encodings/__init__.pyc", "encodings/aliases.pyc", "encodings/utf_8.pyc", "sitecustomize.pyc"]
 
 
 def python_archives(package: Path, templates: dict[str, str]) -> Files:
     """`boot` is the zip that Python starts from. `libraries` changes seldom, and `lab` with every edit."""
     stdlib, packages = _libraries()
+    boot = zipped({name: stdlib.pop(name) for name in BOOT_FILES})
+    libraries = under(STDLIB, stdlib) | under(SITE_PACKAGES, packages)
     lab = _lab(package, templates)
-    at_boot, in_all = rehearsed(stdlib, packages | lab)
-    at_boot.add(f"{STDLIB}/launcher.pyc")
-    later = in_all - at_boot
+    needed = rehearsed(boot, packed(libraries | lab))
     return {
-        "boot": zipped({name: data for name, data in stdlib.items() if f"{STDLIB}/{name}" in at_boot}),
-        "libraries": packed(
-            {path: data for path, data in (under(STDLIB, stdlib) | packages).items() if path in later}
-        ),
+        "boot": boot,
+        "libraries": packed({path: data for path, data in libraries.items() if path in needed}),
         "lab": packed(lab),
     }
 
 
 def _libraries() -> tuple[Files, Files]:
     """All of the standard library and all of the packages, as bytecode."""
-    stdlib = trimmed(unzipped(npm_file("pyodide", "python_stdlib.zip")))
-    stdlib["launcher.py"] = guest_program("launcher.py")
-    packages = {
-        name: data
-        for project in ("numpy", "jinja2", "markupsafe")
-        for name, data in unzipped(wheel(project)).items()
-        if name.endswith((".py", "-emscripten.so")) and "/tests/" not in name
-    }
+    stdlib = trimmed(_modules(npm_file("pyodide", "python_stdlib.zip")))
+    stdlib["sitecustomize.py"] = guest_program("sitecustomize.py")
+    packages = _modules(wheel("numpy")) | _modules(wheel("jinja2")) | _modules(wheel("markupsafe"))
     with ThreadPoolExecutor() as pool:
         compiled_stdlib = pool.submit(compiled, "stdlib", stdlib, docstrings=False)
-        compiled_packages = compiled("packages", trimmed(packages), docstrings=False)
-    return compiled_stdlib.result(), under(SITE_PACKAGES, compiled_packages)
+        compiled_packages = compiled("packages", packages, docstrings=False)
+    return compiled_stdlib.result(), compiled_packages
+
+
+def _modules(archive: bytes) -> Files:
+    return {
+        name: data
+        for name, data in unzipped(archive).items()
+        if name.endswith((".py", "-emscripten.so")) and "/tests/" not in name
+    }
 
 
 def _lab(package: Path, templates: dict[str, str]) -> Files:

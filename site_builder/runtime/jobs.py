@@ -5,7 +5,7 @@ from functools import cache
 from site_builder.cache import cached
 from site_builder.deno_runner import deno_script, run_deno
 from site_builder.downloads import PINS, npm_file, wheel
-from site_builder.runtime.archives import Files, packed, under, unzipped, zipped
+from site_builder.runtime.archives import Files, under, unzipped, zipped
 from site_builder.sources import package_folder
 
 PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
@@ -19,20 +19,20 @@ def guest_program(name: str) -> bytes:
 def compiled(name: str, sources: Files, *, docstrings: bool) -> Files:
     """The files with each `.py` replaced by its `.pyc`. Assertions go when docstrings do."""
     job = {
-        "main.py": guest_program("compile_job.py"),
-        "sources.zip": zipped(sources),
-        "optimize": b"0" if docstrings else b"2",
-        "tools.zip": _compiler(),
+        "job/main.py": guest_program("compile_job.py"),
+        "job/sources.zip": zipped(sources),
+        "job/optimize": b"0" if docstrings else b"2",
+        "job/tools.zip": _compiler(),
     }
     stdlib = npm_file("pyodide", "python_stdlib.zip")
     return unzipped(_run(f"compile-{name}", job, stdlib, f"Could not compile {name}")["bytecode.zip"])
 
 
-def rehearsed(stdlib: Files, files: Files) -> tuple[set[str], set[str]]:
-    """The paths of the modules that Pyodide loads to boot, and of those loaded once the site has been used."""
-    job = {"main.py": guest_program("rehearsal_job.py"), "site": packed(files)}
-    lists = _run("rehearsal", job, zipped(stdlib), "The lab failed when it was tried in Pyodide")
-    return set(lists["boot"].decode().splitlines()), set(lists["all"].decode().splitlines())
+def rehearsed(boot: bytes, archive: bytes) -> set[str]:
+    """The paths of the modules that Pyodide has loaded once it has booted and the site has been used."""
+    job = {"job/main.py": guest_program("rehearsal_job.py"), "archives/everything": archive}
+    listing = _run("rehearsal", job, boot, "The lab failed when it was tried in Pyodide")["files"]
+    return set(listing.decode().splitlines())
 
 
 @cache
@@ -45,6 +45,6 @@ def _run(stage: str, job: Files, stdlib: bytes, failure: str) -> Files:
 
     def run() -> Files:
         pyodide = {name: npm_file("pyodide", name) for name in PYODIDE_FILES}
-        return run_deno(script, {**pyodide, "python_stdlib.zip": stdlib, **under("job", job)}, failure)
+        return run_deno(script, {**pyodide, "python_stdlib.zip": stdlib, **under("root", job)}, failure)
 
     return cached(stage, (script, job, stdlib, PINS["npm"]["pyodide"]), run)

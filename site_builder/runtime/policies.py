@@ -20,4 +20,4 @@ def page_policy(frame_script: bytes) -> str:
 
 def _worker_sources(frame_script: bytes) -> str:
     digest = base64.b64encode(hashlib.sha256(frame_script).digest()).decode()
-    return f"'sha256-{digest}' 'wasm-unsafe-eval'; worker-src blob: data:"
+    return f"'sha256-{digest}' 'wasm-unsafe-eval'; worker-src blob:"

@@ -1,27 +1,16 @@
-"""Use the site as a reader would, and note which files Python needed: to boot, and in all."""
+"""Use the site as a reader would, and list the files of the modules that this took."""
 
 import sys
 
-
-def loaded_files() -> str:
-    specs = [vars(module).get("__spec__") for module in sys.modules.values() if type(module) is type(sys)]
-    return "\n".join(spec.origin for spec in specs if spec and spec.has_location)
-
-
-def save(name: str, text: str) -> None:
-    with open(f"/out/{name}", "w") as file:
-        file.write(text)
+import sitecustomize
 
 
 def rehearse_site() -> None:
-    import launcher
-
-    launcher.install("/job/site")
-    launcher.launch()
+    sitecustomize.launch()
 
     from tinylm.lab.session import rehearse
 
-    rehearse(launcher.TEMPLATES)
+    rehearse(sitecustomize.TEMPLATES)
 
 
 def rehearse_failure() -> None:
@@ -39,7 +28,8 @@ def rehearse_failure() -> None:
             traceback.format_exc()
 
 
-save("boot", loaded_files())
 rehearse_site()
 rehearse_failure()
-save("all", loaded_files())
+modules = [module for module in sys.modules.values() if type(module) is type(sys)]  # not JavaScript's
+with open("/out/files", "w") as listing:
+    listing.write("\n".join(vars(module).get("__file__") or "" for module in modules))

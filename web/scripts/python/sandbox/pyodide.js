@@ -1,3 +1,4 @@
+import "./as-module-worker.js";
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 
@@ -10,9 +11,10 @@ export class UnsupportedError extends Error {}
  * @param {Promise<ArrayBuffer>} interpreter
  * @param {Promise<ArrayBuffer>} stdlib
  * @param {object} platform
+ * @param {import("pyodide").PyodideConfig["fsInit"]} fsInit fills the file system before Python runs
  * @returns {ReturnType<typeof loadPyodide>}
  */
-export function bootPyodide(interpreter, stdlib, platform) {
+export function bootPyodide(interpreter, stdlib, platform, fsInit) {
   const { fetch } = globalThis;
   const { instantiateStreaming } = WebAssembly;
   const compiled = interpreter.then((bytes) => WebAssembly.compile(bytes));
@@ -25,10 +27,10 @@ export function bootPyodide(interpreter, stdlib, platform) {
     WebAssembly.instantiateStreaming = (_, imports) =>
       compiled.then(async (module) => ({ module, instance: await WebAssembly.instantiate(module, imports) }))
         .catch(refuse);
-    // With no base URL, the loader would resolve its paths against the worker's own data: URL.
     loadPyodide({
-      indexURL: "file:///",
+      indexURL: "file:///", // never read, but a blob: URL cannot serve as a base
       createPyodideModule,
+      fsInit,
       lockFileContents: JSON.stringify({ info: platform, packages: {} }),
     }).then(resolve, reject);
   }).finally(() => {

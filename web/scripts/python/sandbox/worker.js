@@ -27,13 +27,14 @@ function take(name) {
 
 /** @param {object} platform */
 async function start(platform) {
-  const pyodide = await bootPyodide(take("interpreter"), take("boot"), platform);
-  const launcher = pyodide.pyimport("launcher");
-  for (const name of ["libraries", "lab"]) {
-    pyodide.FS.writeFile("/archive", new Uint8Array(await take(name)), { canOwn: true });
-    launcher.install("/archive");
-  }
-  answer = launcher.launch();
+  const archives = { libraries: take("libraries"), lab: take("lab") };
+  const pyodide = await bootPyodide(take("interpreter"), take("boot"), platform, async (FS) => {
+    FS.mkdir("/archives");
+    for (const [name, bytes] of Object.entries(archives)) {
+      FS.writeFile(`/archives/${name}`, new Uint8Array(await bytes), { canOwn: true });
+    }
+  });
+  answer = pyodide.pyimport("sitecustomize").launch();
 }
 
 /** @param {Request} request */
@@ -54,11 +55,10 @@ function failure(error) {
   return { outcome: error instanceof Error && error.name === "PythonError" ? "raised" : "crashed", text };
 }
 
-globalThis.onmessage = ({ ports: [port] }) => {
+addEventListener("message", ({ ports: [port] }) => {
   port.onmessage = ({ data: { id, request } }) =>
     handle(request).then(
       (text) => port.postMessage({ id, outcome: "done", text }),
       (error) => port.postMessage({ id, ...failure(error) }),
     );
-};
-postMessage("running");
+});
