@@ -7,11 +7,12 @@ delete globalThis.process;
 globalThis.WorkerGlobalScope = self.constructor;
 Object.defineProperty(globalThis, "location", { value: new URL(import.meta.url) });
 
+const environment = JSON.parse(deno.readTextFileSync("environment.json"));
 const { loadPyodide } = await import("./pyodide.mjs");
 const { FS, runPython } = await loadPyodide({
   indexURL: "./",
   // Fixed hashes, and no timestamps in bytecode: the same sources give the same asset names.
-  env: { PYTHONHASHSEED: "0", SOURCE_DATE_EPOCH: "1000000000" },
+  env: { PYTHONHASHSEED: "0", SOURCE_DATE_EPOCH: "1000000000", ...environment },
   fsInit(FS) {
     FS.mkdir("/out");
     for (const folder of deno.readDirSync("root")) {

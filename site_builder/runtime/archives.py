@@ -1,9 +1,10 @@
 """The containers that files travel in, on their way to Pyodide."""
 
-import gzip
 import marshal
 from io import BytesIO
 from zipfile import ZipFile, ZipInfo
+
+import deflate
 
 from site_builder.cache import cached
 
@@ -30,7 +31,8 @@ def packed(files: Files) -> bytes:
 
 
 def gzipped(name: str, data: bytes) -> bytes:
-    return cached(f"gzip-{name}", data, lambda: gzip.compress(data, mtime=0))
+    """libdeflate's best is smaller than zlib's, and every browser reads it just the same."""
+    return cached(f"deflate-{name}", data, lambda: bytes(deflate.gzip_compress(data, 12)))
 
 
 def under(folder: str, files: Files) -> Files:

@@ -7,7 +7,7 @@ from site_builder.downloads import npm_file, wheel
 from site_builder.folders import read_folder
 from site_builder.runtime.archives import Files, packed, under, unzipped, zipped
 from site_builder.runtime.jobs import compiled, guest_program, rehearsed
-from site_builder.runtime.trimming import trimmed
+from site_builder.runtime.edits import JINJA_EDITS, PYODIDE_EDITS, edited
 
 # Places in the worker's file system.
 STDLIB = "/lib/python314.zip"
@@ -34,12 +34,14 @@ def python_archives(package: Path, templates: dict[str, str]) -> Files:
 
 def _libraries() -> tuple[Files, Files]:
     """All of the standard library and all of the packages, as bytecode."""
-    stdlib = trimmed(_modules(npm_file("pyodide", "python_stdlib.zip")))
+    stdlib = edited(_modules(npm_file("pyodide", "python_stdlib.zip")), PYODIDE_EDITS)
     stdlib["sitecustomize.py"] = guest_program("sitecustomize.py")
-    packages = _modules(wheel("numpy")) | _modules(wheel("jinja2")) | _modules(wheel("markupsafe"))
+    stdlib["pyodide/_package_loader.py"] = guest_program("package_loader.py")
+    packages = _modules(wheel("numpy")) | _modules(wheel("markupsafe"))
+    packages |= edited(_modules(wheel("jinja2")), JINJA_EDITS)
     with ThreadPoolExecutor() as pool:
-        compiled_stdlib = pool.submit(compiled, "stdlib", stdlib, docstrings=False)
-        compiled_packages = compiled("packages", packages, docstrings=False)
+        compiled_stdlib = pool.submit(compiled, "stdlib", stdlib, lean=True)
+        compiled_packages = compiled("packages", packages, lean=True)
     return compiled_stdlib.result(), compiled_packages
 
 
@@ -55,4 +57,4 @@ def _lab(package: Path, templates: dict[str, str]) -> Files:
     """The package and the templates as bytecode, and the package's source, which the pages quote."""
     sources = under(f"{SITE_PACKAGES}/tinylm", read_folder(package, "*.py"))
     modules = sources | under(TEMPLATES, {name: source.encode() for name, source in templates.items()})
-    return sources | compiled("tinylm", modules, docstrings=True)
+    return sources | compiled("tinylm", modules, lean=False)

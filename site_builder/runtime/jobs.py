@@ -1,5 +1,6 @@
 """Build steps that must run on the browser's own Python: Pyodide, here under Deno."""
 
+import json
 from functools import cache
 
 from site_builder.cache import cached
@@ -10,28 +11,29 @@ from site_builder.sources import package_folder
 
 PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 COMPILER_WHEELS = ["pyodide-build", "packaging", "platformdirs", "rich", "click"]
+LEAN = {"PYTHONOPTIMIZE": "2", "PYTHONNODEBUGRANGES": "1"}
 
 
 def guest_program(name: str) -> bytes:
     return (package_folder("site_builder.runtime") / "guest" / name).read_bytes()
 
 
-def compiled(name: str, sources: Files, *, docstrings: bool) -> Files:
-    """The files with each `.py` replaced by its `.pyc`. Assertions go when docstrings do."""
+def compiled(name: str, sources: Files, *, lean: bool) -> Files:
+    """The files with each `.py` replaced by its `.pyc`. Lean ones lack docstrings, asserts and columns."""
     job = {
         "job/main.py": guest_program("compile_job.py"),
         "job/sources.zip": zipped(sources),
-        "job/optimize": b"0" if docstrings else b"2",
         "job/tools.zip": _compiler(),
     }
     stdlib = npm_file("pyodide", "python_stdlib.zip")
-    return unzipped(_run(f"compile-{name}", job, stdlib, f"Could not compile {name}")["bytecode.zip"])
+    results = _run(f"compile-{name}", job, stdlib, LEAN if lean else {}, f"Could not compile {name}")
+    return unzipped(results["bytecode.zip"])
 
 
 def rehearsed(boot: bytes, archive: bytes) -> set[str]:
-    """The paths of the modules that Pyodide has loaded once it has booted and the site has been used."""
+    """The paths of the modules that Pyodide loads, to boot and then to run the whole site."""
     job = {"job/main.py": guest_program("rehearsal_job.py"), "archives/everything": archive}
-    listing = _run("rehearsal", job, boot, "The lab failed when it was tried in Pyodide")["files"]
+    listing = _run("rehearsal", job, boot, {}, "The lab failed when it was tried in Pyodide")["files"]
     return set(listing.decode().splitlines())
 
 
@@ -40,11 +42,12 @@ def _compiler() -> bytes:
     return zipped({name: data for each in COMPILER_WHEELS for name, data in unzipped(wheel(each)).items()})
 
 
-def _run(stage: str, job: Files, stdlib: bytes, failure: str) -> Files:
+def _run(stage: str, job: Files, stdlib: bytes, environment: dict[str, str], failure: str) -> Files:
     script = deno_script("python.js")
+    files = {"python_stdlib.zip": stdlib, "environment.json": json.dumps(environment).encode()}
+    files |= under("root", job)
 
     def run() -> Files:
-        pyodide = {name: npm_file("pyodide", name) for name in PYODIDE_FILES}
-        return run_deno(script, {**pyodide, "python_stdlib.zip": stdlib, **under("root", job)}, failure)
+        return run_deno(script, files | {name: npm_file("pyodide", name) for name in PYODIDE_FILES}, failure)
 
-    return cached(stage, (script, job, stdlib, PINS["npm"]["pyodide"]), run)
+    return cached(stage, (script, files, PINS["npm"]["pyodide"]), run)

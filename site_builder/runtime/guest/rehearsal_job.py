@@ -30,6 +30,6 @@ def rehearse_failure() -> None:
 
 rehearse_site()
 rehearse_failure()
-modules = [module for module in sys.modules.values() if type(module) is type(sys)]  # not JavaScript's
+specs = [module.__spec__ for module in sys.modules.values() if type(module) is type(sys)]
 with open("/out/files", "w") as listing:
-    listing.write("\n".join(vars(module).get("__file__") or "" for module in modules))
+    listing.write("\n".join(str(spec.origin) for spec in specs if spec and spec.has_location))

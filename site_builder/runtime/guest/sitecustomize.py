@@ -23,15 +23,12 @@ TEMPLATES = "/templates"
 DEFERRED = {
     "asyncio",
     "ctypes",
-    "fnmatch",
     "ipaddress",
     "numpy._core._add_newdocs",
     "numpy._core._add_newdocs_scalars",
     "numpy.linalg._umath_linalg",
     "pickle",
     "platform",
-    "tempfile",
-    "tokenize",
     "traceback",
 }
 

@@ -1,6 +1,6 @@
 import { download, fileName } from "./download.js";
 import { StartError } from "./errors.js";
-import { keep, recall } from "./store.js";
+import { recall } from "./store.js";
 
 /** @import { Bytes } from "./download.js" */
 
@@ -17,21 +17,18 @@ import { keep, recall } from "./store.js";
  * @param {FileEntry} entry
  * @param {AbortSignal} signal
  * @param {(received: number) => void} onBytes
- * @returns {Promise<ArrayBuffer>}
+ * @returns {Promise<{bytes: ArrayBuffer, downloaded?: Bytes}>} `downloaded` is for the store
  */
 export async function loadFile(url, entry, signal, onBytes) {
   const stored = await recall(url);
   const recalled = stored && await unpack(stored, entry);
-  if (recalled) return recalled;
+  if (recalled) return { bytes: recalled };
 
   // The second try goes past the browser's own cache, which may hold a damaged copy.
   for (const cache of /** @type {const} */ (["default", "reload"])) {
-    const bytes = await download(url, { signal, cache, onBytes });
-    const unpacked = await unpack(bytes, entry);
-    if (unpacked) {
-      keep(url, bytes);
-      return unpacked;
-    }
+    const downloaded = await download(url, { signal, cache, onBytes });
+    const bytes = await unpack(downloaded, entry);
+    if (bytes) return { bytes, downloaded };
   }
   throw new StartError("damaged", fileName(url));
 }

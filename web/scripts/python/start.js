@@ -1,7 +1,7 @@
 import { Connection } from "./connection.js";
 import { StartError } from "./errors.js";
 import { loadFile } from "./files.js";
-import { dropAllBut } from "./store.js";
+import { dropAllBut, keep } from "./store.js";
 
 export { PythonError, StartError } from "./errors.js";
 
@@ -73,18 +73,23 @@ async function sendFiles(manifest, worker, onProgress) {
     if (!worker.ended.aborted) onProgress({ phase, loaded, total });
   };
 
+  /** @type {Parameters<typeof keep>[]} */
+  const fresh = [];
   report("download");
-  await Promise.all(files.map(async (file) => {
+  const sending = files.map(async (file) => {
     /** @param {number} received */
     const onBytes = (received) => {
       file.loaded = Math.min(Math.max(file.loaded, received), file.entry.size);
       report("download");
     };
-    const bytes = await loadFile(file.url, file.entry, worker.ended, onBytes);
+    const { bytes, downloaded } = await loadFile(file.url, file.entry, worker.ended, onBytes);
+    if (downloaded) fresh.push([file.url, downloaded]);
     onBytes(file.entry.size);
     if (file.name === "worker") worker.spawn(bytes);
     else worker.ask({ kind: "file", name: file.name, bytes }).catch(() => {}); // "start" fails with it
-  }));
+  });
+  // Storing comes last, when it no longer holds the worker up. After a failure it shortens the next try.
+  await Promise.all(sending).finally(() => fresh.forEach((file) => keep(...file)));
   report("start");
   dropAllBut(files.map((file) => file.url));
 }
