@@ -1,12 +1,13 @@
 import { PythonError, StartError } from "./errors.js";
 
+/** @import { Delivery } from "./sandbox/frame.js" */
 /** @import { Reply, Request } from "./sandbox/worker.js" */
 
 /** The page's end of a worker in a hidden sandboxed frame. The worker is untrusted, and so are its replies. */
 export class Connection {
   #frame = document.createElement("iframe");
-  #channel = new MessageChannel();
-  #control = new MessageChannel();
+  #toWorker = new MessageChannel();
+  #toFrame = new MessageChannel();
   #ended = new AbortController();
   /** @type {Map<number, {resolve: (text: string) => void, reject: (error: unknown) => void}>} */
   #waiting = new Map();
@@ -14,8 +15,9 @@ export class Connection {
 
   /** @param {string} frameDocument */
   constructor(frameDocument) {
-    this.#channel.port1.onmessage = ({ data }) => this.#receive(data);
-    this.#control.port1.onmessage = ({ data }) => this.end(new StartError(data.code, data.detail));
+    for (const { port1 } of [this.#toFrame, this.#toWorker]) {
+      port1.onmessage = ({ data }) => this.#receive(data);
+    }
     const frame = this.#frame;
     frame.hidden = true;
     frame.setAttribute("sandbox", "allow-scripts");
@@ -23,7 +25,7 @@ export class Connection {
     frame.onload = () => {
       // A frame that is moved in the page loads anew, with no worker.
       frame.onload = () => this.end(new StartError("crashed", "iframe"));
-      frame.contentWindow?.postMessage(null, "*", [this.#control.port2, this.#channel.port2]);
+      frame.contentWindow?.postMessage(null, "*", [this.#toFrame.port2, this.#toWorker.port2]);
     };
     document.documentElement.append(frame); // outside <body>, which the page may replace
   }
@@ -33,32 +35,41 @@ export class Connection {
     return this.#ended.signal;
   }
 
-  /** @param {ArrayBuffer} script the worker's source */
-  spawn(script) {
-    this.#control.port1.postMessage(script, [script]);
+  /**
+   * Give the worker a file. False if it is damaged.
+   * @param {Delivery} delivery
+   */
+  async offer(delivery) {
+    return await this.#send(this.#toFrame, delivery) === "whole";
   }
 
-  /**
-   * @param {Request} request
-   * @returns {Promise<string>}
-   */
+  /** @param {Request} request */
   ask(request) {
-    return new Promise((resolve, reject) => {
-      this.ended.throwIfAborted();
-      const id = ++this.#lastId;
-      this.#waiting.set(id, { resolve, reject });
-      this.#channel.port1.postMessage({ id, request }, "bytes" in request ? [request.bytes] : []);
-    });
+    return this.#send(this.#toWorker, request);
   }
 
   /** @param {unknown} reason what every open and later request is rejected with */
   end(reason) {
     this.#ended.abort(reason);
     this.#frame.remove(); // which ends its worker, even in an endless loop
-    this.#channel.port1.close();
-    this.#control.port1.close();
+    this.#toWorker.port1.close();
+    this.#toFrame.port1.close();
     for (const { reject } of this.#waiting.values()) reject(reason);
     this.#waiting.clear();
+  }
+
+  /**
+   * @param {MessageChannel} channel
+   * @param {Delivery | Request} request
+   * @returns {Promise<string>}
+   */
+  #send(channel, request) {
+    return new Promise((resolve, reject) => {
+      this.ended.throwIfAborted();
+      const id = ++this.#lastId;
+      this.#waiting.set(id, { resolve, reject });
+      channel.port1.postMessage({ id, request });
+    });
   }
 
   /** @param {Reply} reply */

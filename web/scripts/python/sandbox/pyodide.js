@@ -1,4 +1,3 @@
-import "./as-module-worker.js";
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 

@@ -1,24 +1,30 @@
 // The worker: it gets every file as bytes, starts Python, and passes calls to the lab.
 
+import "./prelude.js";
 import { bootPyodide, UnsupportedError } from "./pyodide.js";
 
 /**
- * @typedef {{kind: "start", platform: object}
- *   | {kind: "file", name: string, bytes: ArrayBuffer}
- *   | {kind: "call", text: string}} Request
+ * @typedef {{kind: "start", platform: object} | {kind: "call", text: string}} Request
  * @typedef {{id: number, outcome: "done" | "raised" | "crashed" | "unsupported", text: string}} Reply
  */
-
-/** @type {Record<string, PromiseWithResolvers<ArrayBuffer>>} */
-const arrivals = {};
-/** @param {string} name */
-const arrival = (name) => arrivals[name] ??= Promise.withResolvers();
 
 /** @type {(request: string) => string} */
 let answer;
 
+/** @type {Record<string, {promise: Promise<ArrayBuffer>, resolve?: (bytes: ArrayBuffer) => void}>} */
+const arrivals = {};
+
 /**
- * Each file is taken once, so that its memory is freed.
+ * A file may be asked for before it arrives, or after.
+ * @param {string} name
+ */
+function arrival(name) {
+  let resolve;
+  return arrivals[name] ??= { promise: new Promise((settle) => resolve = settle), resolve };
+}
+
+/**
+ * Each file is taken once, so that its memory can be freed.
  * @param {string} name
  */
 function take(name) {
@@ -40,8 +46,7 @@ async function start(platform) {
 /** @param {Request} request */
 async function handle(request) {
   if (request.kind === "call") return answer(request.text);
-  if (request.kind === "file") arrival(request.name).resolve(request.bytes);
-  else await start(request.platform);
+  await start(request.platform);
   return "";
 }
 
@@ -55,7 +60,9 @@ function failure(error) {
   return { outcome: error instanceof Error && error.name === "PythonError" ? "raised" : "crashed", text };
 }
 
-addEventListener("message", ({ ports: [port] }) => {
+// From the frame: first the port to the page, then the files.
+addEventListener("message", ({ data: file, ports: [port] }) => {
+  if (file) return arrival(file.name).resolve?.(file.bytes);
   port.onmessage = ({ data: { id, request } }) =>
     handle(request).then(
       (text) => port.postMessage({ id, outcome: "done", text }),

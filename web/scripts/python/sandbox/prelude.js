@@ -1,3 +1,7 @@
+// What the worker does before Pyodide's own code runs.
+
+postMessage("running"); // the frame waits for this to unpack the files
+
 // Pyodide refuses a classic worker, which it knows by this function, because it could not import its own
-// modules there. Here they are bundled. This must run before Pyodide's code does.
+// modules there. Here they are bundled.
 Object.defineProperty(globalThis, "importScripts", { value: undefined });
