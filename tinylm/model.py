@@ -116,7 +116,10 @@ class Model:
         if steps < 0:
             raise InputError("bad_steps", value=steps)
         sampler = Sampler(temperature, top_k, top_p, seed)
-        text: list[int] = self._checked(ids).tolist()
+        checked = self._checked(ids)
+        if checked.ndim != 1:
+            raise InputError("ids_not_whole")
+        text: list[int] = checked.tolist()
         for _ in range(steps):
             window = np.array(text[-self.context :])
             logits = self.run(window, hook, keep=("logits",))["logits"]
@@ -136,7 +139,10 @@ class Model:
         return replace(self, weights=read_only({**self.weights, **changed}))
 
     def _checked(self, ids: Sequence[int] | Array) -> Array:
-        array = np.asarray(ids)
+        try:
+            array = np.asarray(ids)
+        except ValueError:  # a batch of texts that differ in length
+            raise InputError("ids_not_whole") from None
         if array.size == 0:
             raise InputError("no_tokens")
         if array.ndim == 0 or array.dtype.kind not in "iu":

@@ -19,34 +19,36 @@ OUTDOORS = translatable("outdoors")  # below 0 is indoors
 DIMENSIONS = (ANIMAL, ACTION, PLACE, OUTDOORS)
 
 WORDS: dict[str, Features] = {
-    "the": {ANIMAL: -4, ACTION: -2, PLACE: -4, OUTDOORS: -1.2},  # none of these things
-    "cat": {ANIMAL: 3, OUTDOORS: -1},
-    "dog": {ANIMAL: 3, OUTDOORS: -0.5},
-    "sat": {ACTION: 4, OUTDOORS: -1.5},
-    "ran": {ACTION: 4, OUTDOORS: 1},
-    "on": {ACTION: 2, PLACE: 4},  # it joins an action to a place
-    "mat": {PLACE: 2, OUTDOORS: -1},
-    "grass": {PLACE: 2, OUTDOORS: 1},
+    "the": {ANIMAL: -3, ACTION: -1, PLACE: -3, OUTDOORS: -1.2},  # none of these things
+    "cat": {ANIMAL: 4, OUTDOORS: -1},
+    "dog": {ANIMAL: 4, OUTDOORS: -0.5},
+    "sat": {ACTION: 5, OUTDOORS: -1.5},
+    "ran": {ACTION: 5, OUTDOORS: 2},
+    "on": {PLACE: 3},
+    "mat": {ACTION: -1, PLACE: 2, OUTDOORS: -1},
+    "grass": {ACTION: -1, PLACE: 2, OUTDOORS: 1},
 }
 
 HEAD = HeadPlan(
-    name=translatable("what comes next"),
-    job=translatable("“The” looks back for the action, and other words look mostly at themselves."),
-    # A word asks for its own kind. "the" is below 0 everywhere, so the minus signs make it ask for an action.
+    name=translatable("next word"),
+    job=translatable("“The” looks back for the action, and other words look at their own kind."),
+    # A word asks for its own kind. "the" is below 0 everywhere, so the minus signs turn its question round:
+    # it asks for an action, and for no animal and no place.
     asks={
-        ANIMAL: {ANIMAL: 0.5, ACTION: -1.5, PLACE: 1},
-        ACTION: {ANIMAL: -1.5, ACTION: 2, PLACE: -1.5},
-        PLACE: {PLACE: 1.5},
+        ANIMAL: {ANIMAL: 2},
+        ACTION: {ACTION: 1, ANIMAL: -2},
+        PLACE: {PLACE: 2.5, ANIMAL: -1.5, ACTION: -1},
         OUTDOORS: {},
     },
     offers={name: {name: 1} for name in DIMENSIONS},
     hands_over={name: {name: 1} for name in DIMENSIONS},
-    # Each kind calls for the kind that follows, loudly enough to stop the tied output repeating the word.
+    # What was found calls for the kind that follows it. An animal or an action also counts against itself,
+    # or the tied output would only repeat it.
     writes={
-        ANIMAL: {ANIMAL: 1, ACTION: 4},
-        ACTION: {ACTION: -3.5, PLACE: 3.5},
-        PLACE: {ANIMAL: -5.5, ACTION: -3},  # towards "the"; from "the", which is below 0, towards an animal
-        OUTDOORS: {OUTDOORS: 0.9},  # an outdoor action calls for an outdoor place
+        ANIMAL: {ACTION: 3, ANIMAL: -3.5, PLACE: 0.5},
+        ACTION: {PLACE: 2, ACTION: -2, ANIMAL: 0.5},
+        PLACE: {ANIMAL: -4},  # towards "the"; and from "the", whose place is below 0, towards an animal
+        OUTDOORS: {OUTDOORS: 0.4},  # an outdoor action calls for an outdoor place
     },
 )
 

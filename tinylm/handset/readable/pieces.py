@@ -38,8 +38,12 @@ MEANINGS: dict[str, Features] = {
     "▁river": {d.PLACE: 1, d.PLURAL: -1, d.ON_TOP: -1, d.PARK: 0.2, d.WATER: 0.8},
     ".": {d.STOP: 1},
     "▁": {d.LETTER: 1},  # with no number it is never taken for the end of a word
-    **dict.fromkeys((*CHUNKS, *ascii_lowercase), {d.LETTER: 1, d.PLURAL: -1}),
-} | {"s": {d.ENDING: 1, d.PLURAL: 1}}  # a word that is spelled out is singular, unless it ends in "s"
+    # A word that is spelled out counts as singular, unless it ends in "s".
+    **{
+        piece: {d.ENDING: 1, d.PLURAL: 1} if piece == "s" else {d.LETTER: 1, d.PLURAL: -1}
+        for piece in (*CHUNKS, *ascii_lowercase)
+    },
+}
 
 DUE = 12  # the logit of a piece whose turn it is: enough to outweigh all the others together
 ON_TOPIC = 2
@@ -49,7 +53,7 @@ CLASS_CUES: dict[str, Features] = {
     d.ARTICLE: {d.PREPOSITION: DUE, d.STOP: DUE},
     d.ANIMAL: {d.ARTICLE: DUE, d.PLACE_NEXT: -DUE},
     d.VERB: {},  # it depends on the verb's number
-    d.PREPOSITION: {d.VERB: DUE, d.IS_NEXT: DUE - 0.5, d.ARE_NEXT: DUE - 0.5, d.STOP_NEXT: DUE - 4},
+    d.PREPOSITION: {d.VERB: DUE, d.IS_NEXT: DUE - 0.5, d.ARE_NEXT: DUE - 0.5, d.STOP_NEXT: DUE - 5},
     d.PLACE: {d.PLACE_NEXT: DUE},
     d.STOP: {d.STOP_NEXT: DUE},
     d.LETTER: {d.LETTER: 7},  # the spelling may go on
