@@ -38,6 +38,8 @@ def download(url: str, sha256: str) -> Path:
     try:
         return Path(pooch.retrieve(url, sha256, f"{sha256[:8]}-{name}", folder, downloader=downloader))
     except OSError as error:  # the errors of requests are among these
+        if (response := getattr(error, "response", None)) is not None:
+            response.close()  # pooch leaves it open
         raise BuildError(
             f"Could not download {url}\n{error}\nThe first build needs the network: check it and try again."
         ) from error

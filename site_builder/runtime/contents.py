@@ -6,8 +6,8 @@ from pathlib import Path
 from site_builder.downloads import npm_file, wheel
 from site_builder.folders import read_folder
 from site_builder.runtime.archives import Files, packed, under, unzipped, zipped
-from site_builder.runtime.jobs import compiled, guest_program, rehearsed
 from site_builder.runtime.edits import JINJA_EDITS, PYODIDE_EDITS, edited
+from site_builder.runtime.jobs import compiled, guest_program, rehearsed
 
 # Places in the worker's file system.
 STDLIB = "/lib/python314.zip"

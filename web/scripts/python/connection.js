@@ -3,6 +3,9 @@ import { PythonError, StartError } from "./errors.js";
 /** @import { Delivery } from "./sandbox/frame.js" */
 /** @import { Reply, Request } from "./sandbox/worker.js" */
 
+const PING_MS = 5000;
+const PINGS_MISSED = 4;
+
 /** The page's end of a worker in a hidden sandboxed frame. The worker is untrusted, and so are its replies. */
 export class Connection {
   #frame = document.createElement("iframe");
@@ -28,6 +31,7 @@ export class Connection {
       frame.contentWindow?.postMessage(null, "*", [this.#toFrame.port2, this.#toWorker.port2]);
     };
     document.documentElement.append(frame); // outside <body>, which the page may replace
+    this.#watchFrame();
   }
 
   /** Aborted, with the reason, once the worker is gone. */
@@ -60,7 +64,7 @@ export class Connection {
 
   /**
    * @param {MessageChannel} channel
-   * @param {Delivery | Request} request
+   * @param {Delivery | Request | null} request null is a ping
    * @returns {Promise<string>}
    */
   #send(channel, request) {
@@ -70,6 +74,16 @@ export class Connection {
       this.#waiting.set(id, { resolve, reject });
       channel.port1.postMessage({ id, request });
     });
+  }
+
+  /** No event tells that the frame's process was killed, as when memory runs out. Its silence does. */
+  #watchFrame() {
+    let missed = 0;
+    const timer = setInterval(() => {
+      if (missed++ === PINGS_MISSED) this.end(new StartError("crashed", "iframe"));
+      else this.#send(this.#toFrame, null).then(() => missed = 0, () => {});
+    }, PING_MS);
+    this.ended.addEventListener("abort", () => clearInterval(timer));
   }
 
   /** @param {Reply} reply */

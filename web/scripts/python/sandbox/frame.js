@@ -52,6 +52,7 @@ function serve(page, workersPort) {
   }
 
   page.onmessage = async ({ data: { id, request } }) => {
+    if (!request) return page.postMessage({ id, outcome: "done" });
     const { name } = request;
     // Starting a worker takes several turns of this thread, so the large files wait until it runs.
     const worker = name === "worker" ? undefined : await spawned;

@@ -1,0 +1,72 @@
+import queue
+import re
+import threading
+import webbrowser
+from pathlib import Path
+from unittest.mock import Mock
+from urllib.request import urlopen
+
+import pytest
+from click.testing import CliRunner
+
+from site_builder import cli, server
+from site_builder.errors import BuildError
+
+
+@pytest.fixture(autouse=True)
+def build_site(monkeypatch: pytest.MonkeyPatch) -> Mock:
+    build_site = Mock(return_value={"index.html": b"the site"})
+    monkeypatch.setattr(cli, "build_site", build_site)
+    return build_site
+
+
+def tinylm(*arguments: object) -> tuple[int, str]:
+    result = CliRunner().invoke(cli.main, [str(each) for each in arguments], catch_exceptions=False)
+    return result.exit_code, result.output
+
+
+def test_a_failed_build_says_why_and_leaves_the_old_site(tmp_path: Path, build_site: Mock) -> None:
+    assert tinylm("build", "--out", tmp_path)[0] == 0
+    build_site.side_effect = BuildError("No network.")
+    code, output = tinylm("build", "--out", tmp_path)
+    assert code == 1
+    assert output.endswith("Error: No network.\n")
+    assert (tmp_path / "index.html").read_bytes() == b"the site"
+
+
+def test_a_wrong_folder_is_refused_before_the_build(tmp_path: Path, build_site: Mock) -> None:
+    (tmp_path / "thesis.tex").touch()
+    code, output = tinylm("build", "--out", tmp_path)
+    assert code == 1
+    assert "did not make" in output
+    build_site.assert_not_called()
+
+
+def test_a_port_that_was_asked_for_and_is_taken_is_an_error(tmp_path: Path) -> None:
+    with server.open_server(tmp_path, 0) as other:
+        code, output = tinylm("serve", "--port", other.server_port)
+    assert code == 1
+    assert f"port {other.server_port}" in output
+
+
+@pytest.mark.parametrize("opens", [True, False])
+def test_serve_finds_a_free_port(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, opens: bool) -> None:
+    opened: queue.Queue[str] = queue.Queue()
+    served: dict[str, bytes] = {}
+
+    def serve_one_reader(self: server.SiteServer) -> None:
+        threading.Thread(target=self.handle_request).start()
+        with urlopen(self.url) as response:
+            served[self.url] = response.read()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+    monkeypatch.setattr(server.SiteServer, "serve_forever", serve_one_reader)
+    with server.open_server(tmp_path, 0) as other:
+        monkeypatch.setattr(server, "DEFAULT_PORT", other.server_port)
+        code, output = tinylm("serve", *([] if opens else ["--no-open"]))
+
+    [url] = re.findall(r"http://127\.0\.0\.1:\d+/", output)
+    assert (code, served) == (0, {url: b"the site"})
+    assert url != other.url
+    assert opened.get(timeout=5) == url if opens else opened.empty()
