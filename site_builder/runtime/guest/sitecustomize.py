@@ -29,6 +29,7 @@ DEFERRED = {
     "numpy.linalg._umath_linalg",
     "pickle",
     "platform",
+    "pprint",
     "traceback",
 }
 
