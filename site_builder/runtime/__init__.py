@@ -1,6 +1,5 @@
 """Bundle the Python that runs in the reader's browser. See docs/runtime.md."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,7 +30,6 @@ def add_runtime(assets: Assets, templates: dict[str, str], package: Path | None 
     manifest = {
         "files": {name: _add_part(assets, name, data) for name, data in parts.items()},
         "frame": frame_document(frame_script),
-        "platform": json.loads(npm_file("pyodide", "pyodide-lock.json"))["info"],
     }
     return Runtime(manifest, page_policy(frame_script))
 

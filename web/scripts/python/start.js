@@ -8,7 +8,6 @@ export { PythonError, StartError } from "./errors.js";
  * @typedef {object} Manifest
  * @property {Record<string, {url: string, size: number, unpacked: number}>} files
  * @property {string} frame the sandboxed frame's document
- * @property {object} platform what Pyodide wants from its lock file
  * @property {string} [root] the site's root, from this page; "./" by default
  *
  * @typedef {{phase: "download" | "start", loaded: number, total: number}} Progress
@@ -43,7 +42,7 @@ export async function startPython(manifest, onProgress) {
   };
   try {
     await Promise.all([
-      worker.ask({ kind: "start", platform: manifest.platform }),
+      worker.ask({ kind: "start" }),
       deliverFiles(manifest, worker, progressed),
     ]);
   } catch (error) {

@@ -1,6 +1,9 @@
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 
+// All that Pyodide reads from a lock file with no packages. It refuses to start if this is not its own.
+const ABI_VERSION = "2026_0";
+
 /** The browser cannot run Pyodide's WebAssembly. */
 export class UnsupportedError extends Error {}
 
@@ -9,11 +12,10 @@ export class UnsupportedError extends Error {}
  * so the two functions that it calls for them are replaced while it runs.
  * @param {Promise<ArrayBuffer>} interpreter
  * @param {Promise<ArrayBuffer>} stdlib
- * @param {object} platform
  * @param {import("pyodide").PyodideConfig["fsInit"]} fsInit fills the file system before Python runs
  * @returns {ReturnType<typeof loadPyodide>}
  */
-export function bootPyodide(interpreter, stdlib, platform, fsInit) {
+export function bootPyodide(interpreter, stdlib, fsInit) {
   const { fetch } = globalThis;
   const { instantiateStreaming } = WebAssembly;
   const compiled = interpreter.then((bytes) => WebAssembly.compile(bytes));
@@ -30,7 +32,7 @@ export function bootPyodide(interpreter, stdlib, platform, fsInit) {
       indexURL: "file:///", // never read, but a blob: URL cannot serve as a base
       createPyodideModule,
       fsInit,
-      lockFileContents: JSON.stringify({ info: platform, packages: {} }),
+      lockFileContents: JSON.stringify({ info: { abi_version: ABI_VERSION }, packages: {} }),
     }).then(resolve, reject);
   }).finally(() => {
     Object.assign(globalThis, { fetch });

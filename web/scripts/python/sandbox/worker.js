@@ -4,12 +4,9 @@ import "./prelude.js";
 import { bootPyodide, UnsupportedError } from "./pyodide.js";
 
 /**
- * @typedef {{kind: "start", platform: object} | {kind: "call", text: string}} Request
+ * @typedef {{kind: "start"} | {kind: "call", text: string}} Request
  * @typedef {{id: number, outcome: "done" | "raised" | "crashed" | "unsupported", text: string}} Reply
  */
-
-/** @type {(request: string) => string} */
-let answer;
 
 /** @type {Record<string, {promise: Promise<ArrayBuffer>, resolve?: (bytes: ArrayBuffer) => void}>} */
 const arrivals = {};
@@ -31,23 +28,26 @@ function take(name) {
   return arrival(name).promise.finally(() => delete arrivals[name]);
 }
 
-/** @param {object} platform */
-async function start(platform) {
+/** @returns {Promise<(request: string) => string>} */
+async function start() {
   const archives = { libraries: take("libraries"), lab: take("lab") };
-  const pyodide = await bootPyodide(take("interpreter"), take("boot"), platform, async (FS) => {
+  const pyodide = await bootPyodide(take("interpreter"), take("boot"), async (FS) => {
     FS.mkdir("/archives");
     for (const [name, bytes] of Object.entries(archives)) {
       FS.writeFile(`/archives/${name}`, new Uint8Array(await bytes), { canOwn: true });
     }
   });
-  answer = pyodide.pyimport("sitecustomize").launch();
+  return pyodide.pyimport("sitecustomize").launch();
 }
+
+// Not on the first message: that comes by way of the frame's thread, which is busy unpacking.
+const started = start();
+started.catch(() => {}); // the page learns of a failure when it asks
 
 /** @param {Request} request */
 async function handle(request) {
-  if (request.kind === "call") return answer(request.text);
-  await start(request.platform);
-  return "";
+  const answer = await started;
+  return request.kind === "call" ? answer(request.text) : "";
 }
 
 /**
