@@ -7,7 +7,7 @@ from site_builder.cache import cached
 from site_builder.deno_runner import deno_script, run_deno
 from site_builder.downloads import PINS, npm_file
 from site_builder.folders import read_folder
-from site_builder.sources import web_folder
+from site_builder.sources import package_folder, web_folder
 
 # What a bare import stands for: an npm package and a file in it. deno.json names the same for type checks.
 PAGE_IMPORTS = {
@@ -34,8 +34,12 @@ def bundle_sandboxed(entry: str) -> bytes:
 
 
 def bundle_styles(entry: str) -> bytes:
-    """One style sheet from a file in web/styles and its `@import`s. Each `url()` keeps its address."""
-    return _esbuild(entry, _read(web_folder() / "styles", "*.css"))
+    """One style sheet from a file in web/styles and its `@import`s. Each `url()` keeps its address.
+
+    "figures.css" stands for the styles that lie beside the figures.
+    """
+    figures = "\n".join(_read(package_folder("tinylm") / "lab", "*.css").values())
+    return _esbuild(entry, _read(web_folder() / "styles", "*.css") | {"figures.css": figures})
 
 
 def _read(folder: Path, pattern: str) -> dict[str, str]:

@@ -26,10 +26,12 @@ class Address(NamedTuple):
     def __str__(self) -> str:
         return f"{self.name}:{','.join(map(str, self.at))}"
 
+    def is_within(self, tensor: Array) -> bool:
+        sizes = zip(self.at, tensor.shape, strict=False)
+        return len(self.at) <= tensor.ndim and all(0 <= i < size for i, size in sizes)
+
     def is_cell_of(self, tensor: Array) -> bool:
-        return len(self.at) == tensor.ndim and all(
-            0 <= i < size for i, size in zip(self.at, tensor.shape, strict=True)
-        )
+        return len(self.at) == tensor.ndim and self.is_within(tensor)
 
 
 @dataclass(frozen=True)
@@ -83,9 +85,7 @@ class Model:
 
         `hook(name, value)` sees each result and returns the value to carry on with, which the trace holds.
         """
-        checked = self._checked(ids)
-        if checked.shape[-1] > self.context:
-            raise InputError("over_context", count=checked.shape[-1], context=self.context)
+        checked = self.readable(ids)
         wanted = {keep} if isinstance(keep, str) else keep
         trace: Trace = {}
 
@@ -137,6 +137,13 @@ class Model:
                 changed[address.name] = self.weights[address.name].copy()
             changed[address.name][address.at] = value
         return replace(self, weights=read_only({**self.weights, **changed}))
+
+    def readable(self, ids: Sequence[int] | Array) -> Array:
+        """The ids as an array, or an error that says why the model cannot read them."""
+        checked = self._checked(ids)
+        if checked.shape[-1] > self.context:
+            raise InputError("over_context", count=checked.shape[-1], context=self.context)
+        return checked
 
     def _checked(self, ids: Sequence[int] | Array) -> Array:
         try:

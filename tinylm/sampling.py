@@ -10,14 +10,14 @@ from tinylm.arrays import Array
 from tinylm.errors import InputError
 from tinylm.forward import softmax
 
-COLDEST = 1e-100  # below this, dividing a logit by the temperature could overflow
+COLDEST = 1e-20  # below this, dividing a float32 logit by the temperature could overflow
 
 
 def probabilities(logits: Array, temperature: float) -> Array:
     """Turn logits into probabilities. A low temperature sharpens them, and a high one flattens them."""
     if temperature < COLDEST:  # greedy: the top logit takes all, and the lowest id wins a tie
         return np.where(np.arange(logits.shape[-1]) == logits.argmax(axis=-1)[..., None], 1.0, 0.0)
-    return softmax(logits / np.float64(temperature))
+    return softmax(logits / temperature)
 
 
 def ranked(scores: Array) -> Array:

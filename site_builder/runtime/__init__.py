@@ -18,6 +18,11 @@ class Runtime:
     manifest: dict[str, Any]  # for `startPython`. It holds HTML, so inline it with Jinja's `tojson`
     policy: str  # the page's Content-Security-Policy
 
+    @property
+    def size(self) -> int:
+        """The bytes that a first visit downloads."""
+        return sum(file["size"] for file in self.manifest["files"].values())
+
 
 def add_runtime(assets: Assets, templates: dict[str, str], package: Path | None = None) -> Runtime:
     """Add Pyodide, the libraries, the `tinylm` package and Jinja's compiled templates to the assets."""

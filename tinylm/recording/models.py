@@ -7,21 +7,23 @@ from functools import partial
 import numpy as np
 
 from tinylm.arrays import Array, Hook
-from tinylm.errors import InputError
 from tinylm.model import Model
 from tinylm.recording.array import Recorded, named, source
 
 
-def record(model: Model, ids: Sequence[int] | Array, hook: Hook | None = None) -> dict[str, Recorded]:
-    """Like `model.run`, but recorded, and with the weights, "ids", "places" and named constants too."""
-    checked = model._checked(ids)
-    if checked.shape[-1] > model.context:
-        raise InputError("over_context", count=checked.shape[-1], context=model.context)
+def record(
+    model: Model, ids: Sequence[int] | Array, hook: Hook | None = None, prefix: str = ""
+) -> dict[str, Recorded]:
+    """Like `model.run`, but recorded, and with the weights, "ids", "places" and named constants too.
+
+    `prefix` goes before the addresses of the results, to tell two runs apart.
+    """
+    checked = model.readable(ids)
     weights = {name: source(weight, name, "weight") for name, weight in model.weights.items()}
     trace = {
         **weights,
-        "ids": source(checked.copy(), "ids", "text"),
-        "places": source(np.arange(checked.shape[-1]), "places", "text"),
+        "ids": source(checked.copy(), prefix + "ids", "text"),
+        "places": source(np.arange(checked.shape[-1]), prefix + "places", "text"),
     }
 
     place = model.architecture.place
@@ -33,7 +35,7 @@ def record(model: Model, ids: Sequence[int] | Array, hook: Hook | None = None) -
     def watch(name: str, value: Array) -> Array:
         if hook is not None and (returned := hook(name, value)) is not None:
             value = returned
-        trace[name] = named(name, value)
+        trace[name] = named(prefix + name, value)
         return Recorded(trace[name].step)  # a second array, so that a later `x += y` leaves the trace alone
 
     recording = replace(model, weights=weights, architecture=replace(model.architecture, place=place))

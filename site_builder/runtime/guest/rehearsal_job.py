@@ -8,7 +8,7 @@ import sitecustomize
 def rehearse_site() -> None:
     sitecustomize.launch()
 
-    from tinylm.lab.session import rehearse
+    from tinylm.lab.rehearsal import rehearse
 
     rehearse(sitecustomize.TEMPLATES)
 

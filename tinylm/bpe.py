@@ -1,0 +1,65 @@
+"""Byte pair encoding: grow a vocabulary by merging the most frequent pair of pieces, again and again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from heapq import nsmallest
+from itertools import pairwise
+from typing import NamedTuple
+
+Pair = tuple[str, str]
+
+
+class Merge(NamedTuple):
+    leaders: list[tuple[Pair, int]]  # the most frequent pairs with their counts, the winner first
+
+    @property
+    def pair(self) -> Pair:
+        return self.leaders[0][0]
+
+    @property
+    def piece(self) -> str:
+        return "".join(self.pair)
+
+
+def merged(pieces: list[str], pair: Pair) -> list[str]:
+    """Join each occurrence of the pair, from the left: ("a", "a") turns a a a into aa a."""
+    result: list[str] = []
+    for piece in pieces:
+        if result and (result[-1], piece) == pair:
+            result[-1] += piece
+        else:
+            result.append(piece)
+    return result
+
+
+def learn_merges(words: Iterable[str], leaders: int = 1) -> Iterator[Merge]:
+    """Yield merges until no pair is left. Among equally frequent pairs the alphabet decides."""
+    uses = Counter(words)
+    pieces = {word: list(word) for word in uses}
+    counts: Counter[Pair] = Counter()
+    holders: defaultdict[Pair, set[str]] = defaultdict(set)
+
+    def tally(word: str, sign: int) -> None:
+        for pair in pairwise(pieces[word]):
+            counts[pair] += sign * uses[word]
+            holders[pair].add(word)
+            if not counts[pair]:
+                del counts[pair]
+
+    for word in uses:
+        tally(word, +1)
+    while counts:
+        merge = Merge(nsmallest(leaders, counts.items(), key=lambda item: (-item[1], item[0])))
+        yield merge
+        for word in list(holders[merge.pair]):  # only these words' counts change
+            tally(word, -1)
+            pieces[word] = merged(pieces[word], merge.pair)
+            tally(word, +1)
+
+
+def split_word(word: str, merges: Iterable[Merge]) -> list[str]:
+    """Start from single characters, and replay the merges in the order they were learned."""
+    pieces = list(word)
+    for merge in merges:
+        pieces = merged(pieces, merge.pair)
+    return pieces

@@ -1,0 +1,152 @@
+"""What a reader can do. A control names an action, and passes it two strings: a name and a value."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+
+from tinylm.catalogue import load
+from tinylm.errors import InputError
+from tinylm.lab import limits
+from tinylm.lab.changes import read_weight, whole_text, with_edits, with_model, with_setting
+from tinylm.lab.experiment import Experiment, Question
+from tinylm.lab.link import read_address, read_link
+from tinylm.lab.scene import Scene
+from tinylm.sampling import Sampler
+
+Action = Callable[[Experiment, str, str], Experiment]
+ACTIONS: dict[str, Action] = {}
+
+
+def action(function: Action) -> Action:
+    ACTIONS[function.__name__.replace("_", "-")] = function
+    return function
+
+
+@action
+def type_text(experiment: Experiment, name: str, text: str) -> Experiment:
+    kept = text[-limits.TEXT_CHARACTERS :].encode(errors="replace").decode()  # half an emoji becomes "?"
+    return experiment if kept == whole_text(experiment) else replace(experiment, text=kept, written=())
+
+
+@action
+def add_token(experiment: Experiment, name: str, id: str) -> Experiment:
+    spelled = load(experiment.model).tokenizer.spell(int(id))
+    before = whole_text(experiment)
+    return type_text(experiment, "", ((before.rstrip() if spelled[0] == " " else before) + spelled).lstrip())
+
+
+@action
+def use_model(experiment: Experiment, name: str, model: str) -> Experiment:
+    return with_model(experiment, model)
+
+
+@action
+def try_out(experiment: Experiment, name: str, fragment: str) -> Experiment:
+    """Set up something to try, and keep whatever the fragment does not mention."""
+    return read_link(fragment, experiment)
+
+
+@action
+def open_link(experiment: Experiment, name: str, link: str) -> Experiment:
+    return read_link(link)
+
+
+@action
+def select(experiment: Experiment, name: str, position: str) -> Experiment:
+    """Select a token. Figures that had been moved elsewhere turn to it again."""
+    kept = {key: value for key, value in experiment.choices.items() if not key.startswith("at.")}
+    return replace(experiment, token=int(position), choices=kept)
+
+
+@action
+def choose(experiment: Experiment, name: str, value: str) -> Experiment:
+    return read_link(f"show={name}:{value}", experiment)
+
+
+@action
+def set_weight(experiment: Experiment, address: str, typed: str) -> Experiment:
+    return with_edits(experiment, {read_address(address): read_weight(typed)}, experiment.model)
+
+
+@action
+def nudge_weight(experiment: Experiment, address: str, step: str) -> Experiment:
+    value = Scene(experiment).value(*read_address(address)) + float(step)
+    return set_weight(experiment, address, f"{round(value, 10):.12g}")
+
+
+@action
+def restore_weight(experiment: Experiment, address: str, value: str) -> Experiment:
+    cell = read_address(address)
+    return set_weight(experiment, address, repr(float(load(experiment.model).weights[cell.name][cell.at])))
+
+
+@action
+def reset(experiment: Experiment, name: str, value: str) -> Experiment:
+    """Put this model back as it came. The text stays."""
+    others = {model: edits for model, edits in experiment.edits.items() if model != experiment.model}
+    return replace(experiment, edits=others, off=frozenset(), sampler=Sampler())
+
+
+@action
+def switch(experiment: Experiment, part: str, value: str) -> Experiment:
+    return replace(experiment, off=experiment.off ^ {read_address(part)})
+
+
+@action
+def set_sampling(experiment: Experiment, setting: str, typed: str) -> Experiment:
+    return with_setting(experiment, setting, typed)
+
+
+@action
+def reseed(experiment: Experiment, name: str, value: str) -> Experiment:
+    return with_setting(experiment, "seed", str(random.SystemRandom().randrange(100_000)))
+
+
+@action
+def write(experiment: Experiment, pick: str, value: str) -> Experiment:
+    """Add one token: the "likeliest", a "random" one, a "fresh" draw with a new seed, or as last chosen."""
+    if pick == "fresh":
+        experiment = reseed(experiment, "", "")
+    scene = Scene(experiment)
+    if not scene.ids:
+        raise InputError("no_tokens")
+    greedy = pick == "likeliest" if pick else experiment.greedy
+    sampler = Sampler(temperature=0) if greedy else experiment.sampler
+    chosen = sampler.choose(scene["logits"][-1], len(scene.all_ids))
+    return _with_written(experiment, (*experiment.written, chosen))
+
+
+@action
+def add_next(experiment: Experiment, name: str, id: str) -> Experiment:
+    return _with_written(experiment, (*experiment.written, load(experiment.model).tokenizer.checked(int(id))))
+
+
+@action
+def unwrite(experiment: Experiment, name: str, value: str) -> Experiment:
+    return _with_written(experiment, experiment.written[:-1])
+
+
+@action
+def branch(experiment: Experiment, position: str, id: str) -> Experiment:
+    """Put another token at this position, and drop what came after."""
+    scene = Scene(experiment)
+    before = scene.all_ids[: scene.cut + int(position)]
+    typed = len(scene.all_ids) - len(experiment.written)
+    if len(before) < typed:
+        experiment = replace(experiment, text=scene.model.tokenizer.decode(before))
+    return _with_written(experiment, (*before[typed:], scene.model.tokenizer.checked(int(id))))
+
+
+def _with_written(experiment: Experiment, written: tuple[int, ...]) -> Experiment:
+    if len(written) > limits.WRITTEN_TOKENS:
+        raise InputError("written_enough", limit=limits.WRITTEN_TOKENS)
+    return replace(experiment, written=written, token=None)
+
+
+@action
+def ask(experiment: Experiment, address: str, operands: str) -> Experiment:
+    """Ask "why?" of a number, or of the operand that "0/2" leads to from it. No address closes the panel."""
+    if not address:
+        return replace(experiment, question=None)
+    steps = tuple(int(step) for step in operands.split("/") if step)
+    return replace(experiment, question=Question(read_address(address), steps))

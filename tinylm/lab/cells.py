@@ -1,0 +1,52 @@
+"""Numbers and tokens as HTML. Every number carries its address, by which it is edited or asked "why?"."""
+
+from collections.abc import Callable
+
+from markupsafe import Markup
+
+from tinylm.lab.digits import digits, percent, shade, trimmed
+from tinylm.lab.scene import Scene
+from tinylm.lab.typed_numbers import exact
+from tinylm.model import Address
+
+
+def cell(
+    scene: Scene, address: Address, value: float, text: str, element: str = "span", classes: str = "number"
+) -> str:
+    """One number. A weight also carries its exact value, for the field that edits it."""
+    extra = ""
+    if address.name in scene.model.weights:
+        extra = f' data-weight="{exact(value)}"'
+        classes += " edited" if address in scene.experiment.own_edits else ""
+    if text[0] in "<>":
+        text = ("&lt;" if text[0] == "<" else "&gt;") + text[1:]
+    return f'<{element} class="{classes}" data-cell="{address}"{extra}>{text}</{element}>'
+
+
+def printer(scene: Scene, name: str, decimals: int = 2) -> Callable[[float], str]:
+    """Weights and whole numbers are printed as they were set, and results to a fixed number of decimals."""
+    if name in scene.model.weights or scene[name].dtype.kind == "i":
+        return trimmed
+    return lambda value: digits(value, decimals)
+
+
+def number(scene: Scene, name: str, *at: int, decimals: int = 2) -> Markup:
+    value = scene.value(name, at)
+    return Markup(cell(scene, Address(name, at), value, printer(scene, name, decimals)(value)))
+
+
+def share(scene: Scene, name: str, *at: int, decimals: int = 0) -> Markup:
+    """A number from 0 to 1, as a percentage."""
+    value = scene.value(name, at)
+    return Markup(cell(scene, Address(name, at), value, percent(value, decimals)))
+
+
+def shaded(scene: Scene, name: str, *at: int, scale: float) -> Markup:
+    """A table cell, coloured by its value."""
+    value = scene.value(name, at)
+    text = printer(scene, name)(value)
+    return Markup(cell(scene, Address(name, at), value, text, "td", shade(value, scale)))
+
+
+def token(text: str) -> Markup:
+    return Markup('<span class="token">{}</span>').format(text)

@@ -1,0 +1,183 @@
+"""Tensors as shaded tables. A large one shows a window of its numbers, beside a small picture of it all."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from tinylm.arrays import Array, Weights
+from tinylm.lab.axes import Heading, headings
+from tinylm.lab.cells import cell, printer
+from tinylm.lab.digits import shade
+from tinylm.lab.scene import Scene
+from tinylm.lab.tensors import Source, about
+from tinylm.model import Address
+from tinylm.translation import gettext
+
+NARROW = 8  # with more columns than this, a table sets its digits tighter
+
+
+class Line(NamedTuple):
+    """A vector out of a tensor: `at` has None for the axis that it runs along."""
+
+    heading: Heading
+    name: str
+    at: tuple[int | None, ...]
+
+    def index(self, i: int) -> tuple[int, ...]:  # type: ignore[override]
+        return tuple(i if place is None else place for place in self.at)
+
+    def values(self, tensors: Scene | Weights) -> Array:
+        return tensors[self.name][tuple(slice(None) if place is None else place for place in self.at)]
+
+
+class Row(NamedTuple):
+    heading: Heading
+    cells: Markup
+    marked: bool
+
+
+@dataclass
+class Grid:
+    title: str
+    columns: list[Heading]
+    rows: list[Row]
+    scale: float  # the largest size among the numbers: the deepest shade
+    signed: bool
+    sources: list[Source]
+    concept: str = ""
+    marked_column: int | None = None
+    shape: tuple[int, ...] = ()
+
+    @property
+    def is_wide(self) -> bool:
+        return len(self.columns) > NARROW
+
+    @property
+    def has_tall_headings(self) -> bool:
+        return self.is_wide and max(len(column.text) for column in self.columns) > 3
+
+
+class Window(NamedTuple):
+    """The stretch of an axis that is on view."""
+
+    choice: str
+    indices: range
+    total: int
+
+    @property
+    def is_partial(self) -> bool:
+        return len(self.indices) < self.total
+
+
+def window(scene: Scene, name: str, total: int, size: int, start: int) -> Window:
+    """A window that begins at `start` until the reader moves it."""
+    choice = f"at.{name}"
+    first = max(0, min(scene.experiment.choices.get(choice, start), total - size))
+    return Window(choice, range(first, min(total, first + size)), total)
+
+
+def token_window(scene: Scene, name: str, size: int = 8) -> Window:
+    """A window on the text that holds the selected token."""
+    return window(scene, name, len(scene.ids), size, scene.position - size + 1)
+
+
+def largest(*arrays: Array) -> float:
+    return max(float(np.abs(array).max()) for array in arrays) or 1.0
+
+
+def matrix(
+    scene: Scene,
+    name: str,
+    *lead: int,
+    rows: Iterable[int] | None = None,
+    columns: Iterable[int] | None = None,
+    marked: Collection[int] | None = None,
+    marked_column: int | None = None,
+    title: str = "",
+    masked: bool = False,
+    scale: float | None = None,
+) -> Grid:
+    """The last two axes of a tensor. Rows that stand for positions mark the selected token."""
+    values, tensor = scene[name][lead], about(name)
+    head = lead[0] if lead else 0
+    row_headings, column_headings = (headings(scene, name, len(lead) + axis, head) for axis in (0, 1))
+    shown = list(range(values.shape[1]) if columns is None else columns)
+    if marked is None:
+        marked = [scene.position] if row_headings[0].position is not None else []
+    visible = np.tril(values) if masked else values
+    scale = scale or largest(visible)
+    decimals = 1 if len(shown) > NARROW else 2
+    hidden = f'<td class="masked" aria-label="{Markup.escape(gettext("hidden"))}"></td>'
+    lines = []
+    for row in range(len(values)) if rows is None else rows:
+        seen = [column for column in shown if column <= row] if masked else shown
+        cells = _cells(scene, Line(row_headings[row], name, (*lead, row, None)), seen, scale, decimals)
+        lines.append(
+            Row(row_headings[row], Markup("".join(cells) + hidden * (len(shown) - len(seen))), row in marked)
+        )
+    return Grid(
+        title or gettext(tensor.title),
+        [column_headings[column] for column in shown],
+        lines,
+        scale,
+        bool((visible < 0).any()),
+        [tensor.source],
+        tensor.concept,
+        shown.index(marked_column) if marked_column in shown else None,
+        values.shape,
+    )
+
+
+def stack(
+    scene: Scene,
+    lines: Sequence[Line],
+    title: str = "",
+    only: Sequence[int] | None = None,
+    total: bool = False,
+    upright: bool | None = None,
+) -> Grid:
+    """Vectors of one length side by side: as rows if they are short, and otherwise upright, as columns."""
+    first = lines[0]
+    along = headings(scene, first.name, first.at.index(None), first.at[0] or 0)
+    shown = range(len(along)) if only is None else only
+    values = [line.values(scene) for line in lines]
+    scale = largest(*values)
+    cells = [_cells(scene, line, shown, scale, 2) for line in lines]
+    names, steps = [line.heading for line in lines], [along[i] for i in shown]
+    last = len(lines) - 1 if total else None
+    signed = any((each < 0).any() for each in values)
+    sources = list(dict.fromkeys(about(line.name).source for line in lines))
+    if len(along) > NARROW if upright is None else upright:
+        rows = [Row(step, Markup("".join(row)), False) for step, *row in zip(steps, *cells, strict=True)]
+        return Grid(title, names, rows, scale, signed, sources, marked_column=last)
+    rows = [Row(name, Markup("".join(cells[i])), i == last) for i, name in enumerate(names)]
+    return Grid(title, steps, rows, scale, signed, sources)
+
+
+def stream_lines(names: Iterable[str], position: int) -> list[Line]:
+    """One position's row of each of these tensors."""
+    return [Line(Heading(gettext(about(name).title)), name, (position, None)) for name in names]
+
+
+def in_use(scene: Scene, lines: Sequence[Line]) -> list[int]:
+    """The indices at which any of these vectors is not zero. Short vectors are kept whole."""
+    used = np.any([line.values(scene) != 0 for line in lines], axis=0)
+    return np.flatnonzero(used).tolist() if len(used) > NARROW and used.any() else list(range(len(used)))
+
+
+def _cells(scene: Scene, line: Line, indices: Iterable[int], scale: float, decimals: int) -> list[str]:
+    values, text = line.values(scene).tolist(), printer(scene, line.name, decimals)
+    return [
+        cell(
+            scene,
+            Address(line.name, line.index(i)),
+            values[i],
+            text(values[i]),
+            "td",
+            shade(values[i], scale),
+        )
+        for i in indices
+    ]

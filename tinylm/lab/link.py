@@ -1,0 +1,136 @@
+"""An Experiment as the fragment of a link, and back. `docs/formats.md` describes the format."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from urllib.parse import quote, unquote_plus
+
+from tinylm.catalogue import load
+from tinylm.errors import InputError
+from tinylm.lab import limits
+from tinylm.lab.changes import read_weight, with_edits, with_model, with_setting
+from tinylm.lab.experiment import Experiment, Question
+from tinylm.lab.typed_numbers import exact
+from tinylm.model import Address
+from tinylm.sampling import Sampler
+
+VERSION = 1
+SETTINGS = ("temperature", "top_k", "top_p", "seed")
+
+_NAME = re.compile(r"[a-z][a-z0-9_.]{0,79}")
+
+
+def write_link(experiment: Experiment) -> str:
+    return "&".join(f"{key}={quote(value, safe=':,;/')}" for key, value in _fields(experiment))
+
+
+def _fields(experiment: Experiment) -> Iterator[tuple[str, str]]:
+    yield "model", experiment.model
+    yield "text", experiment.text
+    yield "v", str(VERSION)
+    if experiment.written:
+        yield "written", _commas(experiment.written)
+    for model, edits in sorted(experiment.edits.items()):
+        for name, cells in groupby(sorted(edits), lambda address: address.name):
+            yield "edit", f"{model}:{name}:" + ";".join(f"{_commas(c.at)},{exact(edits[c])}" for c in cells)
+    for part in sorted(experiment.off):
+        yield "off", str(part).removesuffix(":")
+    for setting in SETTINGS:
+        if (value := getattr(experiment.sampler, setting)) != getattr(Sampler(), setting):
+            yield setting, exact(value)
+    if not experiment.greedy:
+        yield "pick", "random"
+    if experiment.token is not None:
+        yield "token", str(experiment.token)
+    if experiment.choices:
+        yield "show", ",".join(f"{name}:{value}" for name, value in sorted(experiment.choices.items()))
+    if question := experiment.question:
+        yield "why", "/".join(map(str, (question.address, *question.operands)))
+
+
+def zeroing(model: str, name: str) -> str:
+    """The value of a link's "edit" that fills a weight with zeros."""
+    cells = zip(*load(model).weights[name].nonzero(), strict=True)
+    return f"{model}:{name}:" + ";".join(f"{_commas(at)},0" for at in cells)
+
+
+def _commas(numbers: tuple[int, ...]) -> str:
+    return ",".join(map(str, numbers))
+
+
+def read_link(link: str, start: Experiment | None = None) -> Experiment:
+    """Open a whole link or a fragment. What it does not mention stays as in `start`."""
+    if len(link) > limits.LINK_CHARACTERS:
+        raise InputError("link_too_long", limit=limits.LINK_CHARACTERS)
+    fragment = re.sub(r"^[^#&]*#" if "://" in link[:12] else "^#", "", link)
+    fields = [part.partition("=") for part in fragment.split("&") if part]
+    if any(key == "v" and value.isdigit() and value != str(VERSION) for key, _, value in fields):
+        raise InputError("link_too_new")
+    experiment = start or Experiment()
+    # The model and the text come first, since a change of either clears what rests on it.
+    for key, equals, value in sorted(fields, key=lambda field: (field[0] != "model", field[0] != "text")):
+        try:
+            if not equals or re.search(r"%[0-9A-Fa-f]?$", value):
+                raise ValueError("cut short")
+            experiment = _with_field(experiment, key, unquote_plus(value, errors="strict"))
+        except ValueError as error:
+            if isinstance(error, InputError) and error.code == "unknown_model":
+                raise
+            raise InputError("link_mangled", part=(key + equals + value)[:40]) from error
+    return experiment
+
+
+def _with_field(experiment: Experiment, key: str, value: str) -> Experiment:
+    match key:
+        case "model":
+            return with_model(experiment, value[:80])
+        case "text":
+            return replace(experiment, text=value[-limits.TEXT_CHARACTERS :], written=(), token=None)
+        case "v" if value == str(VERSION):
+            return experiment
+        case "written" if value.count(",") < limits.WRITTEN_TOKENS:
+            checked = load(experiment.model).tokenizer.checked
+            return replace(experiment, written=tuple(map(checked, _indices(value))))
+        case "edit":
+            model, name, cells = value.split(":")
+            entries = (cell.rpartition(",") for cell in cells.split(";"))
+            edits = {Address(name, _indices(at)): read_weight(typed) for at, _, typed in entries}
+            return with_edits(experiment, edits, model)
+        case "off" if len(experiment.off) < limits.CHOICES:
+            return replace(experiment, off=experiment.off | {read_address(value)} if value else frozenset())
+        case setting if setting in SETTINGS:
+            return with_setting(experiment, setting, value)
+        case "pick" if value in ("random", "likeliest"):
+            return replace(experiment, greedy=value == "likeliest")
+        case "token":
+            return replace(experiment, token=_index(value))
+        case "show" if value.count(",") + len(experiment.choices) < limits.CHOICES:
+            pairs = (choice.split(":") for choice in value.split(","))
+            chosen = {_name(name): _index(number) for name, number in pairs}
+            return replace(experiment, choices={**experiment.choices, **chosen})
+        case "why" if value.count("/") <= limits.QUESTION_DEPTH:
+            address, *operands = value.split("/")
+            return replace(experiment, question=Question(read_address(address), tuple(map(_index, operands))))
+    raise ValueError(key)
+
+
+def _name(text: str) -> str:
+    if not _NAME.fullmatch(text):
+        raise ValueError(text)
+    return text
+
+
+def _index(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", text):
+        raise ValueError(text)
+    return int(text)
+
+
+def _indices(text: str) -> tuple[int, ...]:
+    return tuple(map(_index, text.split(","))) if text else ()
+
+
+def read_address(text: str) -> Address:
+    name, _, at = text.partition(":")
+    return Address(_name(name), _indices(at))

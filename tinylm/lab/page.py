@@ -1,0 +1,61 @@
+"""A page as regions: the stretches of HTML that change with the scene, and can be drawn one by one.
+
+A page's template has the blocks "title", "opening" and "main", and one for each of its regions, named "r" and a
+number. Other regions, such as the bar's, are blocks of "chrome.html".
+"""
+
+from functools import partial
+
+import numpy as np
+from jinja2 import Environment
+from markupsafe import Markup
+
+from tinylm.catalogue import MODELS
+from tinylm.lab.axes import parts_off
+from tinylm.lab.figures.merges import merged_pieces
+from tinylm.lab.link import zeroing
+from tinylm.lab.rendering import Renderer
+from tinylm.lab.scene import NothingToShow, Scene
+
+
+def page_titles(environment: Environment) -> dict[str, str]:
+    """The site's pages in order. The builder writes them into the template "site.html"."""
+    return vars(environment.get_template("site.html").module)["PAGES"]
+
+
+class Page(Renderer):
+    def __init__(self, environment: Environment, scene: Scene, name: str) -> None:
+        super().__init__(environment, scene)
+        self.template = f"pages/{name}.html"
+        self.names |= {
+            "page": name,
+            "pages": page_titles(environment),
+            "models": MODELS,
+            "region": self.placed_region,
+            "part": self.block,
+            "code": self.code,
+            "parts_off": partial(parts_off, scene),
+            "merged_pieces": partial(merged_pieces, scene),
+            "zeroed": partial(zeroing, scene.model.name),
+        }
+
+    def whole(self) -> dict[str, str]:
+        part = partial(self.block, self.template)
+        return {"title": f"{part('title')} · tinylm", "opening": part("opening"), "main": part("main")}
+
+    def region(self, name: str) -> Markup:
+        """A sentence about the tokens vanishes when there are none."""
+        try:
+            return self.block(self.template if name[1:].isdigit() else "chrome.html", name)
+        except NothingToShow:
+            return Markup()
+
+    def placed_region(self, name: str) -> Markup:
+        return Markup('<div data-region="{}">{}</div>').format(name, self.region(name))
+
+    def code(self, *functions: str, shows: str = "", call: str = "", result: object = None) -> Markup:
+        """ "Show code" for some functions, above a live result: the tensor that `shows` names, or any other."""
+        if shows and self.scene.ids:
+            call = call or f'trace["{shows}"]'
+            result = np.array2string(self.scene[shows], 90, 2, suppress_small=True, threshold=150)
+        return self.block("chrome.html", "code", functions=functions, call=call, result=result)

@@ -1,0 +1,140 @@
+"""An Experiment worked out: the model with its edits, the tokens, and every tensor by name."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from tinylm.arrays import Array, Hook, Trace
+from tinylm.catalogue import load
+from tinylm.lab.changes import whole_text
+from tinylm.lab.experiment import Experiment
+from tinylm.lab.tensors import SWAPPED, about
+from tinylm.model import Address
+from tinylm.sampling import probabilities, ranked
+from tinylm.tokenizers import Piece
+
+BLOCK = "blocks.0."
+
+
+class NothingToShow(Exception):
+    """A figure or a sentence needs a token, and the text has none that the model knows."""
+
+
+class Scene:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.base = load(experiment.model)
+        self.model = self.base.edited(experiment.own_edits)
+        self.labels = self.model.labels
+        self.vocabulary = self.model.tokenizer.vocabulary
+        self.text = whole_text(experiment)
+        written = [Piece(self.vocabulary[id], id) for id in experiment.written]
+        self.pieces = self.model.tokenizer.split(experiment.text) + written
+        self.all_ids = [piece.id for piece in self.pieces if piece.id is not None]
+        self.ids = self.all_ids[-self.model.context :]  # what the model reads
+        self.cut = len(self.all_ids) - len(self.ids)
+        self.tokens = [self.vocabulary[id] for id in self.ids]
+        self._tensors: Trace = dict(self.model.weights)
+
+    @property
+    def last(self) -> int:
+        if not self.ids:
+            raise NothingToShow
+        return len(self.ids) - 1
+
+    @property
+    def position(self) -> int:
+        """Where the selected token stands."""
+        token = self.experiment.token
+        return self.last if token is None else min(token, self.last)
+
+    @property
+    def head(self) -> int:
+        return self.choice("head", len(self.labels.heads))
+
+    @cached_property
+    def word_pieces(self) -> list[str]:
+        """The pieces of the word that the selected token belongs to."""
+        spell = self.model.tokenizer.spell
+        starts = [i for i, id in enumerate(self.ids) if not spell(id)[0].isalpha()]
+        first = max((i for i in starts if i <= self.position), default=0)
+        return self.tokens[first : min((i for i in starts if i > self.position), default=None)]
+
+    @cached_property
+    def twins(self) -> tuple[int, int] | None:
+        """Two positions that hold the same token: the selected token's if it has a twin."""
+        for position in (self.position, *reversed(range(self.last + 1))):
+            others = [i for i, id in enumerate(self.ids) if id == self.ids[position] and i != position]
+            if others:
+                return min(others[0], position), max(others[0], position)
+        return None
+
+    @cached_property
+    def swaps(self) -> list[int]:
+        """Positions whose token differs from the next, leaving the last token where it is."""
+        return [i for i in range(self.last - 1) if self.ids[i] != self.ids[i + 1]]
+
+    @cached_property
+    def swap(self) -> int:
+        chosen = self.experiment.choices.get("swap", 1)
+        return chosen if chosen in self.swaps else next(iter(self.swaps), 0)
+
+    @cached_property
+    def swapped_ids(self) -> list[int]:
+        ids = list(self.ids)
+        if self.swaps:
+            ids[self.swap], ids[self.swap + 1] = ids[self.swap + 1], ids[self.swap]
+        return ids
+
+    def choice(self, name: str, count: int, default: int = 0) -> int:
+        """Which of `count` things the reader chose. A choice that no longer exists gives the default."""
+        chosen = self.experiment.choices.get(name, default)
+        return chosen if chosen < count else default
+
+    def is_off(self, name: str, *at: int) -> bool:
+        return Address(name, at) in self.experiment.off
+
+    def likeliest(self, count: int, position: int | None = None) -> list[int]:
+        return ranked(self["logits"][self.last if position is None else position])[:count].tolist()
+
+    def value(self, name: str, at: tuple[int, ...]) -> float:
+        return float(self[name][at])
+
+    def __getitem__(self, name: str) -> Array:
+        """A weight, a result of the forward pass, or a figure's own tensor. Each is computed once."""
+        if name not in self._tensors:
+            if recipe := about(name).recipe:
+                self._tensors[name] = self._named(name, recipe(self))
+            else:
+                self._add_run(SWAPPED if name.startswith(SWAPPED) else "")
+        return self._tensors[name]
+
+    def _add_run(self, prefix: str) -> None:
+        if not self.ids:
+            raise NothingToShow
+        trace = self._run(self.swapped_ids if prefix else self.ids, self.switch_off, prefix)
+        temperature = self._given("temperature", np.array(self.experiment.sampler.temperature))
+        chances = probabilities(trace["logits"], temperature)  # type: ignore[arg-type]
+        trace["probabilities"] = self._named(prefix + "probabilities", chances)
+        self._tensors |= {prefix + name: value for name, value in trace.items()}
+
+    def switch_off(self, name: str, value: Array) -> Array:
+        """The hook that zeroes whatever the reader has switched off."""
+        for part in self.experiment.off:
+            if part.name == name and part.is_within(value):
+                silent = np.zeros(value.shape, dtype=bool)
+                silent[part.at] = True
+                value = np.where(silent, 0.0, value)
+        return value
+
+    # A recorded scene replaces the three methods below.
+
+    def _run(self, ids: Sequence[int], hook: Hook, prefix: str) -> Trace:
+        return {"ids": np.array(ids), "places": np.arange(len(ids)), **self.model.run(ids, hook)}
+
+    def _named(self, name: str, value: Array) -> Array:
+        return value
+
+    def _given(self, name: str, value: Array) -> Array:
+        return value

@@ -1,0 +1,64 @@
+"""The page's other half: it takes the shell's requests and answers with HTML.
+
+The shell keeps the state, as a link, and sends it with every request. So any worker can answer any request.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from jinja2 import Environment, ModuleLoader
+
+from tinylm.errors import WORDING, InputError
+from tinylm.lab import limits
+from tinylm.lab.actions import ACTIONS
+from tinylm.lab.experiment import Experiment
+from tinylm.lab.link import read_link, write_link
+from tinylm.lab.page import Page
+from tinylm.lab.rendering import make_environment
+from tinylm.lab.scene import Scene
+from tinylm.translation import gettext
+
+
+class Session:
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        self._link = ""
+        self._scene = Scene(Experiment())
+
+    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Apply the request's `action`, if any, to its `link`, and draw its `regions` of its `page`."""
+        reply: dict[str, Any] = {}
+        try:
+            before = self._scene.experiment if request["link"] == self._link else read_link(request["link"])
+        except InputError as error:
+            before, reply["notice"] = Experiment(), _worded(error)
+        after = before
+        if action := request.get("action"):
+            try:
+                after = ACTIONS[action["do"]](before, action["name"], action["value"])
+            except InputError as error:
+                reply["refusal"] = _worded(error)
+            if action["do"] == "type-text" and len(action["value"]) > limits.TEXT_CHARACTERS:
+                reply["notice"] = _worded(InputError("text_too_long", limit=f"{limits.TEXT_CHARACTERS:,}"))
+        if after is not self._scene.experiment or not self._link:
+            self._scene, self._link = Scene(after), write_link(after)
+        page = Page(self.environment, self._scene, request["page"])
+        if request.get("whole"):
+            reply["whole"] = page.whole()
+        return reply | {
+            "link": self._link,
+            "text": self._scene.text,
+            "changed": after.work != before.work,
+            "regions": {name: page.region(name) for name in request.get("regions", ())},
+        }
+
+
+def _worded(error: InputError) -> str:
+    return gettext(WORDING[error.code]) % error.values
+
+
+def start(compiled_templates: str) -> Callable[[str], str]:
+    """What the worker calls once. It then passes each request, as JSON, to the function returned."""
+    session = Session(make_environment(ModuleLoader(compiled_templates)))
+    return lambda request: json.dumps(session.answer(json.loads(request)), ensure_ascii=False)

@@ -1,0 +1,84 @@
+"""What each named tensor is: its title, its axes, and where its numbers come from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from tinylm.arrays import Array
+from tinylm.translation import translatable
+
+if TYPE_CHECKING:
+    from tinylm.lab.scene import Scene
+
+Source = Literal["chosen", "learned", "given", "computed"]
+Recipe = Callable[["Scene"], Array]
+
+SWAPPED = "swapped."  # before the names of a second run, on the text with two tokens swapped
+
+
+class Tensor(NamedTuple):
+    title: str  # of one number in it
+    axes: tuple[str, ...]
+    source: Source = "computed"
+    concept: str = ""  # "query", "key" or "value": the colour that it wears
+    recipe: Recipe | None = None
+
+
+def _weight(title: str, *axes: str, concept: str = "") -> Tensor:
+    return Tensor(title, axes, "learned", concept)
+
+
+_STREAM = ("position", "width")
+_PATTERN = ("head", "query", "key")
+
+TENSORS: dict[str, Tensor] = {
+    "embedding": _weight(translatable("embedding table"), "vocabulary", "width"),
+    "unembedding": _weight(translatable("unembedding table"), "vocabulary", "width"),
+    "attention.query": _weight(translatable("query matrix"), "width", "match_slots", concept="query"),
+    "attention.key": _weight(translatable("key matrix"), "width", "match_slots", concept="key"),
+    "attention.value": _weight(translatable("value matrix"), "width", "value_slots", concept="value"),
+    "attention.output": _weight(translatable("output matrix"), "value_slots", "width"),
+    "mlp.input": _weight(translatable("neuron input weights"), "width", "neuron"),
+    "mlp.threshold": _weight(translatable("thresholds"), "neuron"),
+    "mlp.output": _weight(translatable("neuron output weights"), "neuron", "width"),
+    "ids": Tensor(translatable("token id"), ("position",), "given"),
+    "places": Tensor(translatable("position"), ("position",), "given"),
+    "speeds": Tensor(translatable("wave speed"), ("width",), "chosen"),
+    "phases": Tensor(translatable("wave head start"), ("width",), "chosen"),
+    "temperature": Tensor(translatable("temperature"), (), "chosen"),
+    "embeddings": Tensor(translatable("embedding"), _STREAM),
+    "positions": Tensor(translatable("position wave"), _STREAM, "chosen"),
+    "input": Tensor(translatable("input"), _STREAM),
+    "attention.queries": Tensor(translatable("query"), ("head", "position", "match_slot"), concept="query"),
+    "attention.keys": Tensor(translatable("key"), ("head", "position", "match_slot"), concept="key"),
+    "attention.values": Tensor(translatable("value"), ("head", "position", "value_slot"), concept="value"),
+    "attention.products": Tensor(translatable("query · key"), _PATTERN),
+    "attention.scores": Tensor(translatable("score"), _PATTERN),
+    "attention.weights": Tensor(translatable("attention weight"), _PATTERN),
+    "attention.mixed": Tensor(translatable("mix of values"), ("head", "position", "value_slot")),
+    "attention.update": Tensor(translatable("added by attention"), _STREAM),
+    "middle": Tensor(translatable("stream after attention"), _STREAM),
+    "mlp.sums": Tensor(translatable("weighted sum"), ("position", "neuron")),
+    "mlp.neurons": Tensor(translatable("neuron output"), ("position", "neuron")),
+    "mlp.update": Tensor(translatable("added by the MLP"), _STREAM),
+    "output": Tensor(translatable("final vector"), _STREAM),
+    "logits": Tensor(translatable("logit"), ("position", "vocabulary")),
+    "probabilities": Tensor(translatable("probability"), ("position", "vocabulary")),
+}
+
+
+def about(name: str) -> Tensor:
+    """Describe a tensor by its full name, whichever run and block it belongs to."""
+    return TENSORS[re.sub(r"^blocks\.\d+\.", "", name.removeprefix(SWAPPED))]
+
+
+def derived(title: str, *axes: str, source: Source = "computed") -> Callable[[Recipe], Recipe]:
+    """Register a figure's own tensor under its function's name, so that "why?" can explain it too."""
+
+    def register(recipe: Recipe) -> Recipe:
+        TENSORS[recipe.__name__] = Tensor(title, axes, source, recipe=recipe)
+        return recipe
+
+    return register

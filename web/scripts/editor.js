@@ -1,0 +1,130 @@
+// The small field that opens beside a weight. Python reads what is typed, and says when it is no number.
+
+import { focusCell } from "./controls.js";
+import { hit, one, placeBeside } from "./dom.js";
+import { gestureOf } from "./undo.js";
+
+const STEP = 0.1;
+
+/** @param {import("./lab.js").Lab} lab */
+export function editWeights(lab) {
+  const editor = one("#editor");
+  const field = /** @type {HTMLInputElement} */ (one("input", editor));
+  /** @type {{cell: HTMLElement, address: string} | null} */
+  let open = null;
+  let isTyped = false;
+
+  /** @param {string} words */
+  function refuse(words) {
+    one(".refusal", editor).textContent = words;
+    field.ariaInvalid = String(words !== "");
+  }
+
+  /**
+   * @param {HTMLElement} cell
+   * @param {string} [typed] the key that opened it
+   */
+  async function begin(cell, typed) {
+    if (isTyped && !await commit()) return;
+    close(false);
+    open = { cell, address: cell.dataset.cell ?? "" };
+    isTyped = typed !== undefined;
+    field.value = typed ?? cell.dataset.weight ?? "";
+    follow();
+    placeBeside(editor, cell);
+    field.focus({ preventScroll: true });
+    if (!isTyped) field.select();
+  }
+
+  /** @param {boolean} refocus */
+  function close(refocus) {
+    if (refocus && open) focusCell(open.cell, true);
+    open?.cell.removeAttribute("data-editing");
+    open = null;
+    isTyped = false;
+    refuse("");
+    editor.hidden = true;
+  }
+
+  /** Send what was typed, and say whether it was accepted. */
+  async function commit() {
+    if (!open || !isTyped) return true;
+    isTyped = false;
+    const typed = field.value;
+    const sent = lab.act({ do: "set-weight", name: open.address, value: typed });
+    const refusal = lab.python ? (await sent)?.refusal : "";
+    refuse(refusal ?? "");
+    if (refusal) [field.value, isTyped] = [typed, true];
+    return !refusal;
+  }
+
+  /** @param {number} step */
+  async function nudge(step) {
+    if (isTyped && !await commit() || !open) return;
+    const { address } = open;
+    const action = { do: "nudge-weight", name: address, value: String(step), gesture: gestureOf(address) };
+    refuse((await lab.act(action))?.refusal ?? "");
+  }
+
+  /** Show the weight's current value, and close if a redrawing has taken its cell away. */
+  function follow() {
+    if (!open) return;
+    if (!open.cell.isConnected || open.cell.dataset.cell !== open.address) return close(false);
+    open.cell.toggleAttribute("data-editing", true);
+    editor.toggleAttribute("data-edited", open.cell.classList.contains("edited"));
+    if (isTyped || field.value === open.cell.dataset.weight) return;
+    field.value = open.cell.dataset.weight ?? "";
+    if (document.activeElement === field) field.select();
+  }
+
+  /** @type {Record<string, () => unknown>} */
+  const buttons = {
+    up: () => nudge(STEP),
+    down: () => nudge(-STEP),
+    restore: () => {
+      isTyped = false;
+      refuse("");
+      field.focus();
+      return lab.act({ do: "restore-weight", name: open?.address });
+    },
+    sign: () => {
+      const size = field.value.trim().replace(/^[-−]/, "");
+      field.value = size === field.value.trim() ? `-${size === "0" ? "" : size}` : size;
+      isTyped = true;
+      return /\d/.test(field.value) ? commit() : field.focus();
+    },
+  };
+
+  lab.on("painted", follow);
+  field.addEventListener("input", () => isTyped = true);
+  editor.addEventListener("keydown", async (event) => {
+    const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (event.key === "Escape") {
+      event.stopPropagation();
+      close(true);
+    } else if (event.target === field && direction) {
+      event.preventDefault();
+      nudge(direction * (event.shiftKey ? 1 : STEP));
+    } else if (event.target === field && (event.key === "Enter" || event.key === "Tab" && isTyped)) {
+      event.preventDefault();
+      if (await commit()) close(true);
+    }
+  });
+  editor.addEventListener("focusout", async ({ relatedTarget: next }) => {
+    const leaving = open;
+    const isElsewhere = next instanceof Element && !next.closest("#editor, [data-weight], main");
+    if (isElsewhere && await commit() && open === leaving) close(false);
+  });
+  document.addEventListener("click", async (event) => {
+    const [cell, button] = [hit(event, "[data-weight]"), hit(event, "#editor [data-edit]")];
+    if (cell) begin(cell);
+    else if (button) buttons[button.dataset.edit ?? ""]();
+    else if (open && !hit(event, "#editor") && await commit()) close(false);
+  });
+  document.addEventListener("keydown", (event) => {
+    const cell = hit(event, "[data-weight]");
+    if (!cell || event.ctrlKey || event.metaKey || !/^(Enter|F2|[-−+.,\d])$/.test(event.key)) return;
+    event.preventDefault();
+    begin(cell, event.key.length === 1 ? event.key : undefined);
+  });
+}

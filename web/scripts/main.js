@@ -1,0 +1,23 @@
+import { forwardControls } from "./controls.js";
+import { dragWeights } from "./dragging.js";
+import { editWeights } from "./editor.js";
+import { handleKeys } from "./keyboard.js";
+import { Lab } from "./lab.js";
+import { lightOperands } from "./lights.js";
+import { followLinks } from "./navigation.js";
+import { addTabStops } from "./paint.js";
+import { playOnRequest } from "./player.js";
+import { keepPythonRunning } from "./status.js";
+import { followTextField } from "./text_field.js";
+
+const lab = new Lab();
+followLinks(lab);
+keepPythonRunning(lab);
+followTextField(lab);
+forwardControls(lab);
+editWeights(lab);
+dragWeights(lab);
+playOnRequest(lab);
+handleKeys(lab);
+lightOperands(lab);
+addTabStops(document.body);

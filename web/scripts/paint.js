@@ -1,0 +1,91 @@
+// Python's HTML goes into the page here, and nowhere else. The worker is untrusted, so all of it is sanitised.
+
+import DOMPurify from "dompurify";
+import morphdom from "morphdom";
+import { all, one, root } from "./dom.js";
+
+/** @typedef {{title: string, opening: string, main: string}} WholePage */
+
+/** What holds a set of numbers that share one tab stop. */
+export const CELL_GROUP = "table, ol, dl, figcaption, p, .sentence, figure";
+
+const MARGIN = 100; // pixels beyond the screen that count as on it
+
+/** @type {WeakMap<Element, string>} */
+const lastPainted = new WeakMap();
+
+export function regions() {
+  return all("[data-region]");
+}
+
+/** @param {HTMLElement} region */
+export function isOnScreen(region) {
+  if (region.dataset.region === "why") return true;
+  const box = region.getBoundingClientRect();
+  return box.bottom > -MARGIN && box.top < innerHeight + MARGIN && !region.closest(".unseen");
+}
+
+/** @param {string} html */
+function sanitised(html) {
+  const body = /** @type {HTMLElement} */ (DOMPurify.sanitize(html, {
+    RETURN_DOM: true,
+    FORBID_TAGS: ["style", "form", "img", "image", "video", "audio"],
+  }));
+  addTabStops(body);
+  return body;
+}
+
+/** @param {ParentNode} parent */
+export function addTabStops(parent) {
+  const groups = new Set();
+  for (const cell of all("[data-cell]", parent)) {
+    const group = cell.closest(CELL_GROUP);
+    if (!groups.has(group)) cell.tabIndex = 0;
+    groups.add(group);
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {WholePage} page
+ */
+export function paintPage(name, page) {
+  root.dataset.page = name;
+  document.title = page.title;
+  one("#opening").replaceChildren(...sanitised(page.opening).childNodes);
+  one("#main").replaceChildren(...sanitised(page.main).childNodes);
+}
+
+/**
+ * @param {string} name
+ * @param {string} html
+ * @param {boolean} isBehind whether the reader has acted again since this was drawn
+ */
+export function paintRegion(name, html, isBehind) {
+  const region = one(`[data-region="${CSS.escape(name)}"]`);
+  if (!region || lastPainted.get(region) === html) return;
+  lastPainted.set(region, html);
+  morphdom(region, sanitised(html), {
+    childrenOnly: true,
+    getNodeKey: (node) => node instanceof Element ? node.getAttribute("data-key") : null,
+    onBeforeElUpdated: (shown, drawn) => {
+      if (shown === document.activeElement) keepInUse(shown, drawn, isBehind);
+      if (shown instanceof HTMLDetailsElement) drawn.toggleAttribute("open", shown.open);
+      return !shown.isEqualNode(drawn);
+    },
+  });
+}
+
+/**
+ * Leave the focused element its focus, and what the reader is doing in it.
+ * @param {HTMLElement} shown
+ * @param {HTMLElement} drawn
+ * @param {boolean} isBehind
+ */
+function keepInUse(shown, drawn, isBehind) {
+  if (shown.hasAttribute("tabindex")) drawn.tabIndex = shown.tabIndex;
+  if (shown instanceof HTMLInputElement && drawn instanceof HTMLInputElement) {
+    const isHalfTyped = shown.type === "text" && shown.defaultValue === drawn.defaultValue;
+    if (isBehind || isHalfTyped) drawn.value = shown.value;
+  }
+}

@@ -1,0 +1,56 @@
+// Starting Python, and telling the reader how that goes. The page holds the words; this picks which to show.
+
+import { all, one, root } from "./dom.js";
+import { StartError, startPython } from "./python/start.js";
+
+/** @param {import("./lab.js").Lab} lab */
+export function keepPythonRunning(lab) {
+  const manifest = JSON.parse(one("#runtime").textContent ?? "");
+
+  async function start() {
+    root.dataset.state = "loading";
+    one("#failure").hidden = true;
+    try {
+      lab.connect(await startPython(manifest, showProgress));
+    } catch (error) {
+      showFailure(error);
+    }
+  }
+
+  one("#retry").onclick = start;
+  one("#notice .close").onclick = () => one("#notice").hidden = true;
+  lab.on("lost", showFailure);
+  lab.on("fault", (error) => {
+    console.error(error);
+    showNotice(one("#notice").dataset.fault ?? "");
+  });
+  lab.on("reply", (reply) => reply.notice && showNotice(reply.notice));
+
+  // Until Python answers, the figures are the built example's, and must not pass for the reader's.
+  root.toggleAttribute("data-behind", lab.link !== "");
+  lab.on("acted", () => lab.python || root.toggleAttribute("data-behind", true));
+  lab.on("settled", () => root.removeAttribute("data-behind"));
+  start();
+}
+
+/** @param {string} words */
+export function showNotice(words) {
+  one("#notice p").textContent = words;
+  one("#notice").hidden = false;
+}
+
+/** @param {import("./python/start.js").Progress} progress */
+function showProgress({ phase, loaded, total }) {
+  one(".status progress").setAttribute("value", String(loaded / total));
+  one("#loaded").textContent = (loaded / 1e6).toFixed(1);
+  for (const words of all("[data-phase]")) words.hidden = words.dataset.phase !== phase;
+}
+
+/** @param {unknown} error */
+function showFailure(error) {
+  const { code, detail } = error instanceof StartError ? error : { code: "crashed", detail: String(error) };
+  for (const words of all("#failure [data-code]")) words.hidden = words.dataset.code !== code;
+  one("#failure code").textContent = (detail ?? "").slice(0, 200);
+  one("#failure").hidden = false;
+  root.dataset.state = "failed";
+}

@@ -1,0 +1,23 @@
+import { one } from "./dom.js";
+import { gestureOf } from "./undo.js";
+
+/** @param {import("./lab.js").Lab} lab */
+export function followTextField(lab) {
+  const field = /** @type {HTMLTextAreaElement} */ (one("#text"));
+  const send = () => lab.act({ do: "type-text", value: field.value, gesture: gestureOf("text") });
+  let isComposing = false;
+
+  const linked = new URLSearchParams(lab.link).get("text");
+  if (field.value !== field.defaultValue) send(); // typed before this script arrived
+  else if (linked !== null && linked.length < 100_000) field.value = linked;
+
+  field.addEventListener("input", send);
+  field.addEventListener("compositionstart", () => isComposing = true);
+  field.addEventListener("compositionend", () => isComposing = false);
+  lab.on("reply", ({ text }) => {
+    const isAhead = isComposing || lab.waiting.some(({ action }) => action.do === "type-text");
+    if (isAhead || field.value === text) return;
+    field.value = text;
+    field.scrollTo(field.scrollWidth, field.scrollHeight);
+  });
+}
