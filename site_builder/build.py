@@ -1,6 +1,9 @@
 """Build the whole site in memory."""
 
+from typing import Any
+
 from site_builder.assets import Assets
+from site_builder.embeds import embed_files
 from site_builder.runtime import add_runtime
 from site_builder.scripts import bundle
 from site_builder.styles import add_styles
@@ -14,7 +17,7 @@ def build_site() -> dict[str, bytes]:
     """Every file of the site, by its path."""
     environment = site_environment()
     assets = Assets()
-    shared = {
+    shared: dict[str, Any] = {
         "runtime": add_runtime(assets, compiled(environment)),
         "script": assets.add("shell.js", bundle("main.js")),
         "styles": add_styles(assets),
@@ -23,5 +26,8 @@ def build_site() -> dict[str, bytes]:
     files = {".nojekyll": b""}
     for name in PAGES:
         page = Page(environment, scene, name)
-        files[f"{name}.html"] = page.block("frame.html", "document", whole=page.whole(), **shared).encode()
+        files[f"{name}.html"] = page.block(
+            "frame/page.html", "document", whole=page.whole(), **shared
+        ).encode()
+    files |= embed_files(environment, assets, shared)
     return files | assets.files

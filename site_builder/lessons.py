@@ -9,9 +9,7 @@ from tinylm.translation import gettext
 
 _FRONT_MATTER = re.compile(r"---\ntitle: (.+)\n---\n")
 _JINJA = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
-_OWN_LINE = re.compile(
-    r"\{%(?:(?!%\}).)*%\}|\{\{ *(?:figure|code|region)\(.*\}\}"
-)  # neither prose nor in any
+_OWN_LINE = re.compile(r"\{%(?:(?!%\}).)*%\}|\{\{ *(?:figure|code|region)\(.*\}\}")
 _OPENS = re.compile(r"\{% *(?:if|for)\b|^::: *\w")
 _CLOSES = re.compile(r"\{% *end(?:if|for)\b|^:::$")
 _BAR = "{{ bar }}"  # what comes before this line stands above the bar

@@ -2,13 +2,14 @@
 
 from jinja2 import BaseLoader, ChoiceLoader, DictLoader, Environment, FileSystemLoader, ModuleLoader
 
+from site_builder.embeds import embed_templates
 from site_builder.lessons import compile_lesson
 from site_builder.listings import listings_for
 from site_builder.sources import web_folder
 from tinylm.lab.rendering import make_environment, own_templates
 
 PAGES = ("index", "tokens", "embeddings", "positions", "attention", "mlp", "prediction", "generation")
-BUILD_ONLY = ("frame.html",)
+BUILD_ONLY = "frame/"  # the browser never draws these
 
 
 def lesson_source(page: str) -> str:
@@ -21,6 +22,7 @@ def site_templates() -> BaseLoader:
     titles = {page: lesson.title for page, lesson in lessons.items()}
     listings = listings_for("\n".join(sources.values()))
     generated = {f"pages/{page}.html": lesson.template for page, lesson in lessons.items()}
+    generated |= embed_templates()
     generated["site.html"] = f"{{% set PAGES = {titles!r} %}}{{% set LISTINGS = {listings!r} %}}"
     return ChoiceLoader(
         [DictLoader(generated), FileSystemLoader(web_folder() / "templates"), own_templates()]
@@ -36,7 +38,7 @@ def compiled(environment: Environment) -> dict[str, str]:
     assert environment.loader
     modules = {}
     for name in environment.list_templates(extensions=["html"]):
-        if name not in BUILD_ONLY:
+        if not name.startswith(BUILD_ONLY):
             source = environment.loader.get_source(environment, name)[0]
             modules[ModuleLoader.get_module_filename(name)] = environment.compile(
                 source, name, name, raw=True, defer_init=True

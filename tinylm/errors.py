@@ -22,9 +22,7 @@ WORDING = {
     "link_mangled": translatable("This link is damaged (at “%(part)s”), so it was not opened."),
     "link_too_long": translatable("This link is over %(limit)s characters long, so it was not opened."),
     "link_too_new": translatable("This link was made by a newer version of tinylm, so it was not opened."),
-    "text_too_long": translatable(
-        "That text was very long, so only its last %(limit)s characters were kept."
-    ),
+    "text_too_long": translatable("That text was too long: only its last %(limit)s characters were kept."),
     "written_enough": translatable("The model has written %(limit)s tokens. Change the text to start again."),
 }
 

@@ -1,7 +1,7 @@
 """A page as regions: the stretches of HTML that change with the scene, and can be drawn one by one.
 
-A page's template has the blocks "title", "opening" and "main", and one for each of its regions, named "r" and a
-number. Other regions, such as the bar's, are blocks of "chrome.html".
+A page's template has the blocks "title", "opening" and "main", and one for each of its regions, named
+"r" and a number. Other regions, such as the bar's, are blocks of "chrome.html".
 """
 
 from functools import partial
@@ -54,7 +54,7 @@ class Page(Renderer):
         return Markup('<div data-region="{}">{}</div>').format(name, self.region(name))
 
     def code(self, *functions: str, shows: str = "", call: str = "", result: object = None) -> Markup:
-        """ "Show code" for some functions, above a live result: the tensor that `shows` names, or any other."""
+        """Some functions' source, above a live result: the tensor that `shows` names, or any other."""
         if shows and self.scene.ids:
             call = call or f'trace["{shows}"]'
             result = np.array2string(self.scene[shows], 90, 2, suppress_small=True, threshold=150)

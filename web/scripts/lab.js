@@ -124,7 +124,7 @@ export class Lab extends EventTarget {
     const shown = regions().filter((region) => !visit || !region.closest("#opening, #main"));
     const now = visit || action.do === "refresh" ? shown : shown.filter(isOnScreen);
     const before = this.link;
-    const reply = await this.#ask({
+    const reply = await this.ask({
       page: visit ? value : this.page,
       whole: visit,
       action: OWN_ACTIONS.includes(action.do) ? null : { do: action.do, name, value },
@@ -145,14 +145,15 @@ export class Lab extends EventTarget {
 
   /** @param {string[]} names */
   async #draw(names) {
-    this.#paint(await this.#ask({ page: this.page, regions: names }));
+    this.#paint(await this.ask({ page: this.page, regions: names }));
   }
 
   /**
+   * Send Python a request about the current state, outside the queue of actions.
    * @param {object} request
    * @returns {Promise<Reply>}
    */
-  async #ask(request) {
+  async ask(request) {
     return JSON.parse(await this.python?.call(JSON.stringify({ link: this.link, ...request })) ?? "");
   }
 

@@ -3,8 +3,11 @@
 import { all, one, root } from "./dom.js";
 import { StartError, startPython } from "./python/start.js";
 
-/** @param {import("./lab.js").Lab} lab */
-export function keepPythonRunning(lab) {
+/**
+ * @param {import("./lab.js").Lab} lab
+ * @returns {() => Promise<void>} starts Python
+ */
+export function preparePython(lab) {
   const manifest = JSON.parse(one("#runtime").textContent ?? "");
 
   async function start() {
@@ -30,7 +33,7 @@ export function keepPythonRunning(lab) {
   root.toggleAttribute("data-behind", lab.link !== "");
   lab.on("acted", () => lab.python || root.toggleAttribute("data-behind", true));
   lab.on("settled", () => root.removeAttribute("data-behind"));
-  start();
+  return start;
 }
 
 /** @param {string} words */

@@ -1,0 +1,2 @@
+/** @param {import("./lab.js").Lab} _lab */
+export function offerSharing(_lab) {}
