@@ -18,6 +18,7 @@ def build_site() -> dict[str, bytes]:
     environment = site_environment()
     assets = Assets()
     shared: dict[str, Any] = {
+        "root": "",
         "runtime": add_runtime(assets, compiled(environment)),
         "script": assets.add("shell.js", bundle("main.js")),
         "styles": add_styles(assets),
