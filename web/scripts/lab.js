@@ -64,6 +64,13 @@ export class Lab extends EventTarget {
     this.act({ do: "refresh" });
   }
 
+  /** Give up an idle Python. The state stays, and later actions wait for the next `connect`. */
+  stop() {
+    this.python?.stop();
+    this.python = null;
+    root.dataset.state = "static";
+  }
+
   /**
    * @param {string} event
    * @param {(detail: any) => void} listener
