@@ -11,6 +11,7 @@ import click
 
 from site_builder.build import build_site
 from site_builder.errors import BuildError
+from site_builder.one_file import ONE_FILE
 from site_builder.output import check_destination, publish
 from site_builder.server import DEFAULT_PORT, open_server
 
@@ -38,11 +39,14 @@ def main() -> None:
     metavar="DIR",
     help="A new or empty folder, or one that tinylm built before.",
 )
-def build(out: Path) -> None:
+@click.option("--offline", is_flag=True, help=f"Also write the whole site as one file, {ONE_FILE}.")
+def build(out: Path, offline: bool) -> None:
     """Write the site to a folder, ready for any static host."""
     check_destination(out)  # before the slow part
-    _build_into(out)
+    _build_into(out, offline)
     click.echo(f"Built the site in {out}")
+    if offline:
+        click.echo(f"The whole site as one file: {out / ONE_FILE}")
 
 
 @main.command()
@@ -59,6 +63,6 @@ def serve(port: int | None, no_open: bool) -> None:
             server.serve_forever()
 
 
-def _build_into(folder: Path) -> None:
+def _build_into(folder: Path, offline: bool = False) -> None:
     click.echo("Building. The first build downloads and compiles Python for the browser.", err=True)
-    publish(build_site(), folder)
+    publish(build_site(offline), folder)

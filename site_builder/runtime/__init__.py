@@ -7,6 +7,7 @@ from typing import Any
 from site_builder.assets import Assets
 from site_builder.downloads import npm_file
 from site_builder.runtime.archives import gzipped
+from site_builder.runtime.carriers import carrier_script
 from site_builder.runtime.contents import python_archives
 from site_builder.runtime.policies import frame_document, page_policy
 from site_builder.scripts import bundle_sandboxed
@@ -17,6 +18,10 @@ from site_builder.sources import package_folder
 class Runtime:
     manifest: dict[str, Any]  # for `startPython`. It holds HTML, so inline it with Jinja's `tojson`
     policy: str  # the page's Content-Security-Policy
+
+    @property
+    def urls(self) -> list[str]:
+        return [file["url"] for file in self.manifest["files"].values()]
 
     @property
     def size(self) -> int:
@@ -42,4 +47,6 @@ def add_runtime(assets: Assets, templates: dict[str, str], package: Path | None 
 def _add_part(assets: Assets, name: str, data: bytes) -> dict[str, str | int]:
     # Gzipped here, because many hosts do not. Not named .gz, which some servers take as an encoding.
     compressed = gzipped(name, data)
-    return {"url": assets.add(f"{name}.bin", compressed), "size": len(compressed), "unpacked": len(data)}
+    url = assets.add(f"{name}.bin", compressed)
+    assets.files[f"{url}.js"] = carrier_script(compressed)
+    return {"url": url, "size": len(compressed), "unpacked": len(data)}

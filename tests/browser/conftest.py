@@ -3,6 +3,7 @@
 `page` fails its test on any console error, page error, or request that leaves the site. A test that
 provokes errors names them: `watch.expect_errors("404")`. `new_page(**options)` gives a watched page in a
 context of its own, with Playwright's context options. `host` is the server: see host.py.
+Pages make no offline copy, whose requests would come at any moment, unless `service_workers="allow"`.
 """
 
 import re
@@ -55,7 +56,7 @@ def site(tmp_path_factory: pytest.TempPathFactory) -> Path:
     from site_builder.build import build_site
 
     folder = tmp_path_factory.mktemp("site")
-    publish(build_site(), folder)
+    publish(build_site(offline=True), folder)
     return folder
 
 
@@ -88,6 +89,8 @@ def new_page(browser: Browser, watch: Watch) -> Iterator[Callable[..., Page]]:
 
         def open_page(**options: Any) -> Page:
             context = contexts.enter_context(closing(browser.new_context(**options)))
+            if options.get("service_workers") != "allow":
+                context.add_init_script("delete Navigator.prototype.serviceWorker")
             watch.follow(context)
             return context.new_page()
 

@@ -1,9 +1,11 @@
 // Keep the state in the address and in every link, and move between pages without losing Python.
 
-import { all, hit, one } from "./dom.js";
+import { addressOf, linkTo, pageAt, pageLinkedBy, stateIn } from "./address.js";
+import { arrive, showCurrentStage, skipToLesson } from "./arrival.js";
+import { all, hit } from "./dom.js";
+import { runtime } from "./site.js";
 import { showNotice } from "./status.js";
-
-const STORED = "tinylm tab";
+import { restoreTab, storeTab } from "./tab_memory.js";
 
 /**
  * A line of work starts when a link is opened. Back and Forward within one line change only the page, so
@@ -12,122 +14,93 @@ const STORED = "tinylm tab";
  */
 export function followLinks(lab) {
   let line = history.state?.line ?? Math.random();
-  const latest = restore(lab, line);
+  let page = lab.page; // where the reader is going: Python may not have drawn it yet
+  lab.link = stateIn(location.hash);
+  const latest = restoreTab(lab, line);
   let isUntouched = lab.link === "" && !lab.waiting.length;
 
   /** The state, with any text that Python has not seen yet. */
-  function fragment() {
+  function state() {
     const typed = lab.waiting.findLast(({ action }) => action.do === "type-text")?.action.value;
-    if (typed === undefined) return isUntouched ? "" : `#${lab.link}`;
+    if (typed === undefined) return isUntouched ? "" : lab.link;
     const fields = new URLSearchParams(lab.link);
     fields.delete("written");
     fields.set("text", typed.slice(-10_000));
-    return `#${fields}`;
+    return String(fields);
   }
 
   function publish() {
-    const hash = fragment();
-    latest[line] = hash.slice(1);
-    for (const link of pageLinks()) link.setAttribute("href", `${pageOf(link)}.html${hash}`);
-    if (location.hash === hash && history.state?.line === line) return;
-    try {
-      history.replaceState({ ...history.state, line }, "", location.pathname + location.search + hash);
-    } catch {
-      // Safari refuses after too many changes in a short time. The next change will catch up.
+    const now = latest[line] = state();
+    for (const link of all("a[href]")) {
+      const target = pageLinkedBy(link);
+      if (target) link.setAttribute("href", linkTo(target, now));
+    }
+    // A fragment that names a page spells the state out too, so that it starts like any other.
+    const address = addressOf(page, now || (addressOf(page, "").includes("#") ? lab.link : ""));
+    if (location.href !== address || history.state?.line !== line) {
+      record("replaceState", { ...history.state, line }, address);
     }
   }
 
+  /**
+   * @param {string} target
+   * @param {number} top
+   */
+  async function visit(target, top) {
+    page = target;
+    await lab.act({ do: "visit", value: target });
+    arrive(top);
+  }
+
+  if (pageAt(location) !== page) visit(pageAt(location), 0);
   lab.on("acted", (action) => {
-    if (action.do !== "refresh" && action.do !== "visit") isUntouched = false;
+    if (action.do === "visit") page = action.value ?? page;
+    else if (action.do !== "refresh") isUntouched = false;
     if (!lab.python) publish();
   });
-  lab.on("settled", publish);
-  addEventListener("pagehide", () => store(lab, line, { ...latest, [line]: fragment().slice(1) }));
-
-  document.addEventListener("click", async (event) => {
-    const link = /** @type {HTMLAnchorElement | null} */ (hit(event, "a[href]"));
-    if (link?.matches(".skip")) {
-      event.preventDefault();
-      one("#main").focus();
-    }
-    if (!link || !pageLinks().includes(link)) return;
+  lab.on("settled", () => {
+    page = lab.page;
     publish();
-    if (!lab.python || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  });
+  addEventListener("pagehide", () => storeTab(lab, line, { ...latest, [line]: state() }));
+
+  document.addEventListener("click", skipToLesson);
+  document.addEventListener("click", (event) => {
+    const link = hit(event, "a[href]");
+    const target = link && pageLinkedBy(link);
+    if (!target) return;
+    publish();
+    const isForBrowser = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    if (isForBrowser || !(lab.python || runtime.inline)) return;
     event.preventDefault();
-    history.replaceState({ line, scroll: scrollY }, "");
-    if (pageOf(link) !== lab.page) history.pushState({ line }, "", link.href);
-    await lab.act({ do: "visit", value: pageOf(link) });
-    arrive(0);
+    record("replaceState", { line, scroll: scrollY }, location.href);
+    if (target !== page) record("pushState", { line }, addressOf(target, state()));
+    visit(target, 0);
   });
 
-  addEventListener("popstate", async ({ state }) => {
-    const page = pageOf(location);
-    if (state?.line !== line) {
-      line = state?.line ?? Math.random();
-      const opening = lab.act({ do: "open-link", value: latest[line] ?? location.hash.slice(1) });
+  addEventListener("popstate", ({ state: entry }) => {
+    const [target, linked, isMove] = [pageAt(location), stateIn(location.hash), pageAt(location) !== page];
+    page = target;
+    if (entry?.line !== line) {
+      line = entry?.line ?? Math.random();
+      const opening = lab.act({ do: "open-link", value: latest[line] ?? linked });
       opening.then((reply) => reply?.refusal && showNotice(reply.refusal));
     }
-    if (page === lab.page) return;
-    await lab.act({ do: "visit", value: page });
-    arrive(state?.scroll ?? 0);
+    if (isMove) visit(target, entry?.scroll ?? 0);
   });
   publish();
   showCurrentStage();
 }
 
-function pageLinks() {
-  const links = /** @type {HTMLAnchorElement[]} */ (all("a[href]"));
-  return links.filter((link) => /^[\w-]+\.html(#|$)/.test(link.getAttribute("href") ?? ""));
-}
-
-/** @param {{pathname: string}} address */
-function pageOf({ pathname }) {
-  return pathname.split("/").at(-1)?.replace(/\.html$/, "") || "index";
-}
-
-/** @param {number} top */
-function arrive(top) {
-  one("#main").focus({ preventScroll: true });
-  scrollTo(0, top);
-  showCurrentStage();
-}
-
-function showCurrentStage() {
-  const [strip, current] = [one(".stages"), one(".stages [aria-current]")];
-  if (current) strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
-}
-
 /**
- * Keep for this tab what the address cannot hold: the undo history, and actions that Python has not seen.
- * @param {import("./lab.js").Lab} lab
- * @param {number} line
- * @param {Record<string, string>} latest
+ * @param {"pushState" | "replaceState"} how
+ * @param {{line: number, scroll?: number}} entry
+ * @param {string} address
  */
-function store(lab, line, latest) {
-  const { past, future } = lab.history;
-  const waiting = lab.waiting.map(({ action }) => action).filter((action) => action.do !== "visit");
+function record(how, entry, address) {
   try {
-    sessionStorage.setItem(STORED, JSON.stringify({ line, latest, past, future, waiting }));
+    history[how](entry, "", address);
   } catch {
-    // Storage is blocked or full. The address still holds the state.
-  }
-}
-
-/**
- * @param {import("./lab.js").Lab} lab
- * @param {number} line
- * @returns {Record<string, string>} the latest state of each line of work
- */
-function restore(lab, line) {
-  try {
-    const stored = JSON.parse(sessionStorage.getItem(STORED) ?? "");
-    lab.link = stored.latest[line] ?? lab.link;
-    if (lab.link === stored.latest[stored.line]) {
-      Object.assign(lab.history, { past: stored.past, future: stored.future }).show();
-      for (const action of stored.waiting) lab.act(action);
-    }
-    return stored.latest;
-  } catch {
-    return {};
+    // Safari refuses after too many changes in a short time. The next change will catch up.
   }
 }

@@ -1,5 +1,6 @@
 // Getting the runtime's files to the worker: from the store if they are there, else from the site.
 
+import { hasNoOrigin, loadByScript, readInline } from "./carried.js";
 import { download, fileName } from "./download.js";
 import { StartError } from "./errors.js";
 import { dropAllBut, keep, recall } from "./store.js";
@@ -15,7 +16,10 @@ import { dropAllBut, keep, recall } from "./store.js";
  * @param {(progress: Progress) => void} onProgress
  */
 export async function deliverFiles(manifest, worker, onProgress) {
-  const root = new URL(manifest.root ?? "./", document.baseURI);
+  // The one-file site may be at an address that is no base for others, such as a blob's.
+  const root = manifest.inline ? "file:///" : new URL(manifest.root ?? "./", document.baseURI);
+  const isStored = !manifest.inline && !hasNoOrigin;
+  const load = manifest.inline ? readInline : hasNoOrigin ? loadByScript : download;
   const files = Object.entries(manifest.files).map(([name, entry]) => (
     { ...entry, name, url: new URL(entry.url, root), loaded: 0 }
   ));
@@ -40,12 +44,14 @@ export async function deliverFiles(manifest, worker, onProgress) {
       report("download");
     };
 
-    const stored = await recall(url);
+    const stored = isStored && await recall(url);
     if (stored && await accepted(stored)) return onBytes(size);
     // The second try goes past the browser's own cache, which may hold a damaged copy.
     for (const cache of /** @type {const} */ (["default", "reload"])) {
-      const bytes = await download(url, { signal: worker.ended, cache, onBytes });
-      if (await accepted(bytes)) return void downloaded.set(url, bytes);
+      const bytes = await load(url, { signal: worker.ended, cache, onBytes });
+      if (!await accepted(bytes)) continue;
+      if (isStored) downloaded.set(url, bytes);
+      return onBytes(size);
     }
     throw new StartError("damaged", fileName(url));
   }
@@ -58,5 +64,5 @@ export async function deliverFiles(manifest, worker, onProgress) {
     for (const [url, bytes] of downloaded) keep(url, bytes);
   }
   report("start");
-  dropAllBut(files.map((file) => file.url));
+  if (isStored) dropAllBut(files.map((file) => file.url));
 }

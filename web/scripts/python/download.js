@@ -5,7 +5,7 @@ import { StartError } from "./errors.js";
 const STALL_MS = 30_000;
 
 /**
- * Fetch a file's bytes. Nothing else in the runtime touches the network.
+ * Fetch a file's bytes.
  * @param {URL} url
  * @param {{signal: AbortSignal, cache: RequestCache, onBytes: (received: number) => void}} options
  * @returns {Promise<Bytes>}

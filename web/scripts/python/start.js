@@ -9,6 +9,7 @@ export { PythonError, StartError } from "./errors.js";
  * @property {Record<string, {url: string, size: number, unpacked: number}>} files
  * @property {string} frame the sandboxed frame's document
  * @property {string} [root] the site's root, from this page; "./" by default
+ * @property {boolean} [inline] whether the files are in the document itself
  *
  * @typedef {{phase: "download" | "start", loaded: number, total: number}} Progress
  *

@@ -1,0 +1,35 @@
+"""The whole site as one HTML file: the first page, and a Python that can draw the others."""
+
+from dataclasses import replace
+from typing import Any
+
+from site_builder.assets import Assets
+from site_builder.runtime import Runtime
+from site_builder.runtime.carriers import carrier_element
+from site_builder.runtime.policies import allowing_script
+from tinylm.lab.page import Page
+
+ONE_FILE = "tinylm-offline.html"
+
+
+def one_file(page: Page, assets: Assets, shared: dict[str, Any]) -> bytes:
+    runtime: Runtime = shared["runtime"]
+    script = _inline(assets.files[shared["script"]].decode())
+    own = {
+        "inline_script": script,
+        "runtime": replace(
+            runtime,
+            manifest=runtime.manifest | {"inline": True},
+            policy=allowing_script(runtime.policy, script.encode()),
+        ),
+    }
+    document = page.block("frame/page.html", "document", whole=page.whole(), **(shared | own)).encode()
+    # At the end, so that the page shows before the browser has read them.
+    parts = b"".join(carrier_element(url, assets.files[url]) for url in runtime.urls)
+    before, end, after = document.rpartition(b"</body>")
+    return before + parts + end + after
+
+
+def _inline(script: str) -> str:
+    """An inline script cannot be deferred, and `<!--` in it would change where HTML takes it to end."""
+    return 'addEventListener("DOMContentLoaded",()=>{' + script.replace("<!--", r"\x3c!--") + "})"

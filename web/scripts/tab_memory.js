@@ -1,0 +1,37 @@
+// Keep for this tab what the address cannot hold: the undo history, and actions that Python has not seen.
+
+const STORED = "tinylm tab";
+
+/**
+ * @param {import("./lab.js").Lab} lab
+ * @param {number} line
+ * @param {Record<string, string>} latest the latest state of each line of work
+ */
+export function storeTab(lab, line, latest) {
+  const { past, future } = lab.history;
+  const waiting = lab.waiting.map(({ action }) => action).filter((action) => action.do !== "visit");
+  try {
+    sessionStorage.setItem(STORED, JSON.stringify({ line, latest, past, future, waiting }));
+  } catch {
+    // Storage is blocked or full. The address still holds the state.
+  }
+}
+
+/**
+ * @param {import("./lab.js").Lab} lab
+ * @param {number} line
+ * @returns {Record<string, string>} the latest state of each line of work
+ */
+export function restoreTab(lab, line) {
+  try {
+    const stored = JSON.parse(sessionStorage.getItem(STORED) ?? "");
+    lab.link = stored.latest[line] ?? lab.link;
+    if (lab.link === stored.latest[stored.line]) {
+      Object.assign(lab.history, { past: stored.past, future: stored.future }).show();
+      for (const action of stored.waiting) lab.act(action);
+    }
+    return stored.latest;
+  } catch {
+    return {};
+  }
+}
