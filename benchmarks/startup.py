@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import click
 from playwright.sync_api import Browser, BrowserContext
-from site_builder.build import build_site
 
+from site_builder.build import build_site
 from site_builder.downloads import PINS, npm_file, wheel
 from site_builder.folders import write_folder
 from site_builder.runtime.jobs import PYODIDE_FILES
