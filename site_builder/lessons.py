@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from site_builder.markdown import to_html
 from tinylm.translation import gettext
 
-_FRONT_MATTER = re.compile(r"---\ntitle: (.+)\n---\n")
+FRONT_MATTER = re.compile(r"---\ntitle: (.+)\n---\n")
 _JINJA = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
-_OWN_LINE = re.compile(r"\{%(?:(?!%\}).)*%\}|\{\{ *(?:figure|code|region)\(.*\}\}")
+_OWN_LINE = re.compile(r"\{%(?:(?!%\}).)*%\}|\{\{ *(?:figure|code|part)\(.*\}\}")
 _OPENS = re.compile(r"\{% *(?:if|for)\b|^::: *\w")
 _CLOSES = re.compile(r"\{% *end(?:if|for)\b|^:::$")
 _BAR = "{{ bar }}"  # what comes before this line stands above the bar
@@ -23,7 +23,7 @@ class Lesson:
 
 
 def compile_lesson(source: str) -> Lesson:
-    front = _FRONT_MATTER.match(source)
+    front = FRONT_MATTER.match(source)
     assert front, "a lesson starts with its title"
     messages = [front[1]]
     regions: list[str] = []
@@ -31,10 +31,10 @@ def compile_lesson(source: str) -> Lesson:
     def render(text: str) -> str:
         parts = []
         for chunk in _chunks(text):
-            html = _chunk_html(chunk, messages)
+            html = prose_html(chunk, messages)
             if any(_JINJA.search(line) for line in chunk):
                 name = f"r{len(regions)}"
-                regions.append(_block(name, html))
+                regions.append(block(name, html))
                 html = f'{{{{ region("{name}") }}}}\n'
             parts.append(html)
         return "".join(parts)
@@ -42,14 +42,14 @@ def compile_lesson(source: str) -> Lesson:
     opening, _, main = source[front.end() :].rpartition(_BAR)
     title = gettext(front[1])
     blocks = [
-        _block("title", f"{{{{ {title!r}|safe }}}}"),
-        _block("opening", render(opening)),
-        _block("main", render(main) + '{{ region("ending") }}'),
+        block("title", f"{{{{ {title!r}|safe }}}}"),
+        block("opening", render(opening)),
+        block("main", render(main) + '{{ region("ending") }}'),
     ]
     return Lesson(title, "".join(blocks + regions), tuple(messages))
 
 
-def _block(name: str, content: str) -> str:
+def block(name: str, content: str) -> str:
     return f"{{% block {name} %}}{content}{{% endblock %}}\n"
 
 
@@ -66,7 +66,7 @@ def _chunks(text: str) -> Iterator[list[str]]:
             chunk = []
 
 
-def _chunk_html(lines: list[str], messages: list[str]) -> str:
+def prose_html(lines: list[str], messages: list[str]) -> str:
     """Translate paragraph by paragraph, and keep the Jinja out of Markdown's way."""
     hidden: list[str] = []
 

@@ -36,7 +36,9 @@ def to_html(markdown: str) -> str:
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable("table")
-    parser.use(attrs_plugin, spans=True).use(dollarmath_plugin, renderer=_mathml, allow_digits=False)
+    parser.use(attrs_plugin, spans=True, allowed=("class",)).use(
+        dollarmath_plugin, renderer=_mathml, allow_digits=False
+    )
     for box in BOXES:
         parser.use(container_plugin, box, render=_box)
     return parser

@@ -3,17 +3,33 @@
 from jinja2 import BaseLoader, ChoiceLoader, DictLoader, Environment, FileSystemLoader, ModuleLoader
 
 from site_builder.embeds import embed_templates
+from site_builder.lectures import compile_lectures
 from site_builder.lessons import compile_lesson
 from site_builder.listings import listings_for
 from site_builder.sources import web_folder
 from tinylm.lab.rendering import make_environment, own_templates
 
-PAGES = ("index", "tokens", "embeddings", "positions", "attention", "mlp", "prediction", "generation")
+PAGES = (
+    "index",
+    "tokens",
+    "embeddings",
+    "positions",
+    "attention",
+    "mlp",
+    "prediction",
+    "generation",
+    "teach",
+)
+LECTURES = ("short", "long")
 BUILD_ONLY = "frame/"  # the browser never draws these
 
 
 def lesson_source(page: str) -> str:
     return (web_folder() / "lessons" / f"{page}.md").read_text(encoding="utf-8")
+
+
+def lecture_source(name: str) -> str:
+    return (web_folder() / "lectures" / f"{name}.md").read_text(encoding="utf-8")
 
 
 def site_templates() -> BaseLoader:
@@ -22,6 +38,7 @@ def site_templates() -> BaseLoader:
     titles = {page: lesson.title for page, lesson in lessons.items()}
     listings = listings_for("\n".join(sources.values()))
     generated = {f"pages/{page}.html": lesson.template for page, lesson in lessons.items()}
+    generated["lectures.html"] = compile_lectures(map(lecture_source, LECTURES), [])
     generated |= embed_templates()
     generated["site.html"] = f"{{% set PAGES = {titles!r} %}}{{% set LISTINGS = {listings!r} %}}"
     return ChoiceLoader(

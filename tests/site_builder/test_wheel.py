@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from site_builder.build import build_site
-
 from site_builder.folders import read_folder
 from site_builder.output import RECORD
 

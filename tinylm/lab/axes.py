@@ -35,7 +35,7 @@ def headings(scene: Scene, name: str, axis: int, head: int = 0) -> list[Heading]
             titles = {group: gettext(group) if len(groups) > 1 else "" for group in groups}
             return [Heading(gettext(text), group=titles[group]) for group in groups for text in groups[group]]
         case "head":
-            names = tuple(each.name for each in heads)
+            return [Heading(gettext("%(name)s head") % {"name": gettext(each.name)}) for each in heads]
         case "neuron":
             names = tuple(each.name for each in scene.labels.neurons)
         case "match_slot":
@@ -85,9 +85,8 @@ class Writer(NamedTuple):
 
 
 def writers(scene: Scene) -> list[Writer]:
-    heads = scene.labels.heads
-    titles = [gettext("%(name)s head") % {"name": gettext(head.name)} for head in heads]
-    if len(heads) == 1:
+    titles = [heading.text for heading in headings(scene, "head_updates", 0)]
+    if len(titles) == 1:
         titles = [gettext("attention")]
     return [
         Writer(gettext("embedding"), "embeddings"),

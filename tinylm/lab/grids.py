@@ -17,6 +17,7 @@ from tinylm.model import Address
 from tinylm.translation import gettext
 
 NARROW = 8  # with more columns than this, a table sets its digits tighter
+SMALLEST_SHOWN = 0.005
 
 
 class Line(NamedTuple):
@@ -36,7 +37,7 @@ class Line(NamedTuple):
 class Row(NamedTuple):
     heading: Heading
     cells: Markup
-    marked: bool
+    mark: str = ""  # "marked" for the row to follow, "used" for others that matter
 
 
 @dataclass
@@ -94,7 +95,8 @@ def matrix(
     *lead: int,
     rows: Iterable[int] | None = None,
     columns: Iterable[int] | None = None,
-    marked: Collection[int] | None = None,
+    marked: int | None = None,
+    used: Collection[int] = (),
     marked_column: int | None = None,
     title: str = "",
     masked: bool = False,
@@ -106,7 +108,7 @@ def matrix(
     row_headings, column_headings = (headings(scene, name, len(lead) + axis, head) for axis in (0, 1))
     shown = list(range(values.shape[1]) if columns is None else columns)
     if marked is None:
-        marked = [scene.position] if row_headings[0].position is not None else []
+        marked = scene.position if row_headings[0].position is not None else None
     visible = np.tril(values) if masked else values
     scale = scale or largest(visible)
     decimals = 1 if len(shown) > NARROW else 2
@@ -115,9 +117,8 @@ def matrix(
     for row in range(len(values)) if rows is None else rows:
         seen = [column for column in shown if column <= row] if masked else shown
         cells = _cells(scene, Line(row_headings[row], name, (*lead, row, None)), seen, scale, decimals)
-        lines.append(
-            Row(row_headings[row], Markup("".join(cells) + hidden * (len(shown) - len(seen))), row in marked)
-        )
+        mark = "marked" if row == marked else "used" if row in used else ""
+        lines.append(Row(row_headings[row], Markup("".join(cells) + hidden * (len(shown) - len(seen))), mark))
     return Grid(
         title or gettext(tensor.title),
         [column_headings[column] for column in shown],
@@ -151,9 +152,11 @@ def stack(
     signed = any((each < 0).any() for each in values)
     sources = list(dict.fromkeys(about(line.name).source for line in lines))
     if len(along) > NARROW if upright is None else upright:
-        rows = [Row(step, Markup("".join(row)), False) for step, *row in zip(steps, *cells, strict=True)]
+        rows = [Row(step, Markup("".join(row))) for step, *row in zip(steps, *cells, strict=True)]
         return Grid(title, names, rows, scale, signed, sources, marked_column=last)
-    rows = [Row(name, Markup("".join(cells[i])), i == last) for i, name in enumerate(names)]
+    rows = [
+        Row(name, Markup("".join(cells[i])), "marked" if i == last else "") for i, name in enumerate(names)
+    ]
     return Grid(title, steps, rows, scale, signed, sources)
 
 
@@ -163,8 +166,8 @@ def stream_lines(names: Iterable[str], position: int) -> list[Line]:
 
 
 def in_use(scene: Scene, lines: Sequence[Line]) -> list[int]:
-    """The indices at which any of these vectors is not zero. Short vectors are kept whole."""
-    used = np.any([line.values(scene) != 0 for line in lines], axis=0)
+    """The indices at which any of these vectors would not print as zero. Short vectors are kept whole."""
+    used = np.any([np.abs(line.values(scene)) >= SMALLEST_SHOWN for line in lines], axis=0)
     return np.flatnonzero(used).tolist() if len(used) > NARROW and used.any() else list(range(len(used)))
 
 

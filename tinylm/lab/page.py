@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from tinylm.catalogue import MODELS
 from tinylm.lab.axes import parts_off
+from tinylm.lab.cells import share, token
 from tinylm.lab.figures.merges import merged_pieces
 from tinylm.lab.link import zeroing
 from tinylm.lab.rendering import Renderer
@@ -34,6 +35,7 @@ class Page(Renderer):
             "region": self.placed_region,
             "part": self.block,
             "code": self.code,
+            "favourite": self.favourite,
             "parts_off": partial(parts_off, scene),
             "merged_pieces": partial(merged_pieces, scene),
             "zeroed": partial(zeroing, scene.model.name),
@@ -52,6 +54,14 @@ class Page(Renderer):
 
     def placed_region(self, name: str) -> Markup:
         return Markup('<div data-region="{}">{}</div>').format(name, self.region(name))
+
+    def favourite(self) -> Markup:
+        """The likeliest next token with its probability, for use in a sentence."""
+        if not self.scene.ids:
+            return Markup("—")
+        best = self.scene.likeliest(1)[0]
+        chance = share(self.scene, "probabilities", self.scene.last, best)
+        return Markup("{} ({})").format(token(self.scene.vocabulary[best]), chance)
 
     def code(self, *functions: str, shows: str = "", call: str = "", result: object = None) -> Markup:
         """Some functions' source, above a live result: the tensor that `shows` names, or any other."""

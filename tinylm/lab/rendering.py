@@ -93,10 +93,12 @@ class Renderer:
 
     def figure(self, name: str, /, **options: Any) -> Markup:
         """A figure in its frame. With no token to draw, it says what to do instead."""
-        part = partial(self.block, f"figures/{name}.html")
+        template = f"figures/{name}.html"
+        part = partial(self.block, template)
         try:
             names = FIGURES[name](self.scene, **options)
             body, caption = part("body", **names), part("caption", **names)
         except NothingToShow:
             body, caption = self.block("parts/empty.html", "body"), Markup()
-        return self.names["draw"].frame(name, part("title"), body, caption)
+        width = part("width") if "width" in self.environment.get_template(template).blocks else ""
+        return self.names["draw"].frame(name, width, part("title"), body, caption)

@@ -1,10 +1,13 @@
 // Python's HTML goes into the page here, and nowhere else. The worker is untrusted, so all of it is sanitised.
 
 import DOMPurify from "dompurify";
-import morphdom from "morphdom";
+import untypedMorphdom from "morphdom";
 import { all, one, root } from "./dom.js";
 
 /** @typedef {{title: string, opening: string, main: string}} WholePage */
+
+// Its declarations are written for CommonJS, where the function lies one level down.
+const morphdom = /** @type {typeof untypedMorphdom.default} */ (/** @type {unknown} */ (untypedMorphdom));
 
 /** What holds a set of numbers that share one tab stop. */
 export const CELL_GROUP = "table, ol, dl, figcaption, p, .sentence, figure";

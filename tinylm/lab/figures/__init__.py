@@ -1,6 +1,7 @@
 """The figures. Each is a template, with its data and its styles in files of the same name where it has any.
 
-A template has the blocks "title", "body" and "caption". `data(scene)` gives it the names that it draws.
+A template has the blocks "title", "body" and "caption", and "width" if it needs more room than the text.
+`data(scene)` gives it the names that it draws.
 """
 
 from collections.abc import Callable

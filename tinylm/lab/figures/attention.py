@@ -11,7 +11,7 @@ WEIGHTS = BLOCK + "attention.weights"
 LETTER, PADDING, NARROWEST = 9.6, 20, 42  # the room for a token, in pixels at the usual text size
 HEIGHT = 64
 FAINTEST, FAINTEST_OF_OTHERS = 0.01, 0.25
-MOST_IN_A_TABLE = 7
+MOST_IN_A_TABLE = 6
 
 
 class Arc(NamedTuple):
@@ -29,7 +29,8 @@ def arc(start: float, end: float) -> str:
 def data(scene: Scene) -> dict[str, Any]:
     selected = scene.position
     stretch = 1.5 if len(scene.tokens) <= 8 else 1
-    widths = [round(max(NARROWEST, len(token) * LETTER + PADDING) * stretch) for token in scene.tokens]
+    tight = [max(NARROWEST, len(token) * LETTER + PADDING) for token in scene.tokens]
+    widths = [round(width * stretch) for width in tight]
     centres = [end - width / 2 for end, width in zip(accumulate(widths), widths, strict=True)]
     heads = []
     for head, pattern in enumerate(scene[WEIGHTS].tolist()):
@@ -42,7 +43,7 @@ def data(scene: Scene) -> dict[str, Any]:
             for key, weight in enumerate(row)
             if weight >= FAINTEST_OF_OTHERS and query != selected
         )
-        title = gettext(scene.labels.heads[head].name)
+        title = gettext("the same as a grid")
         fits = len(pattern) <= MOST_IN_A_TABLE
         heads.append(
             {
@@ -51,4 +52,4 @@ def data(scene: Scene) -> dict[str, Any]:
                 "table": matrix(scene, WEIGHTS, head, title=title, masked=True, scale=1) if fits else None,
             }
         )
-    return {"heads": heads, "widths": widths, "height": HEIGHT}
+    return {"heads": heads, "widths": widths, "least": round(sum(tight) * 0.88), "height": HEIGHT}

@@ -13,7 +13,9 @@ def data(scene: Scene) -> dict[str, Any]:
     if scene.ids and scene.model.width <= NARROW:
         looked_up = matrix(scene, "embeddings", rows=token_window(scene, "text", 12).indices)
     return {
-        "table": matrix(scene, "embedding", rows=rows.indices, marked=scene.ids),
+        "table": matrix(
+            scene, "embedding", rows=rows.indices, marked=own_row if scene.ids else None, used=scene.ids
+        ),
         "window": rows,
         "looked_up": looked_up,
     }

@@ -22,5 +22,7 @@ def data(scene: Scene) -> dict[str, Any]:
         "mix": stack(scene, [mix], gettext("mix of values")),
         "weights": matrix(scene, OUTPUT, rows=head_columns(scene), columns=columns),
         "update": stack(scene, [update], gettext("added by the head"), columns, upright=False),
-        "summed": stack(scene, summed, gettext("the residual sum"), in_use(scene, summed), total=True),
+        "summed": stack(
+            scene, summed, gettext("the residual sum"), in_use(scene, summed), total=True, upright=False
+        ),
     }

@@ -2,8 +2,11 @@
 
 from typing import Any
 
+import numpy as np
+
 from tinylm.arrays import Array
 from tinylm.lab.axes import Heading
+from tinylm.lab.figures.projections import head_columns
 from tinylm.lab.grids import NARROW, Line, in_use, matrix, stack
 from tinylm.lab.scene import BLOCK, Scene
 from tinylm.lab.tensors import derived
@@ -14,9 +17,10 @@ MATRIX, RESULT = BLOCK + "attention.query", BLOCK + "attention.queries"
 
 def slot_and_column(scene: Scene) -> tuple[int, int]:
     """The chosen slot of the head's queries, and its column in the matrix, where all heads stand in a row."""
-    size = len(scene.labels.heads[scene.head].match_slots)
-    slot = scene.choice("slot", size, 1)
-    return slot, scene.head * size + slot
+    columns = head_columns(scene)
+    unedited = np.asarray(scene["input"])[scene.position] @ scene.base.weights[MATRIX][:, columns]
+    slot = scene.choice("slot", len(columns), int(unedited.argmax()))
+    return slot, columns[slot]
 
 
 @derived(translatable("product"), "width")

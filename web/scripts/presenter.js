@@ -1,0 +1,65 @@
+// Step through a lecture with keys or a clicker, and size each slide to the screen.
+
+import { hit, one, root } from "./dom.js";
+
+/** @type {Record<string, string>} */
+const STEPS = { ArrowRight: "on", PageDown: "on", " ": "on", ArrowLeft: "back", PageUp: "back" };
+const SMALLEST = 0.6; // of the full size; below that the slide scrolls
+
+/** @param {import("./lab.js").Lab} lab */
+export function presentLectures(lab) {
+  let before = ""; // the teacher's own state, which leaving the lecture brings back
+  let stepping = Promise.resolve();
+  /** @type {string | undefined} */
+  let fitted;
+
+  /** Each press waits for the slide before it, so that quick presses all count. @param {string} step */
+  function take(step) {
+    stepping = stepping.then(async () => {
+      const { action, name, value } = one(`.slide [data-step=${step}]`)?.dataset ?? {};
+      if (action) await lab.act({ do: action, name, value });
+    });
+  }
+
+  function leave() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    lab.act({ do: "open-link", value: before });
+  }
+
+  document.addEventListener("click", (event) => {
+    const step = hit(event, "[data-step]")?.dataset.step;
+    if (hit(event, "[data-present]")) before = lab.link;
+    if (step === "leave") leave();
+    else if (step === "full" && document.fullscreenElement) document.exitFullscreen();
+    else if (step === "full" || hit(event, "[data-present]")) {
+      root.requestFullscreen?.().catch(() => {}); // where it is forbidden, the window will do
+    }
+  });
+  document.addEventListener("keydown", (event) => {
+    if (!one(".slide") || event.altKey || event.ctrlKey || event.metaKey) return;
+    const ownKeys = event.key === " " ? "button, summary" : "[data-cell]";
+    // A clicker sends Page Up and Page Down, which work even while a field has the focus.
+    const isTaken = !event.key.startsWith("Page") &&
+      hit(event, `textarea, input, select, dialog, ${ownKeys}`);
+    if (!(event.key in STEPS) || isTaken) return;
+    event.preventDefault();
+    take(STEPS[event.key]);
+  });
+  lab.on("painted", () => {
+    const slide = one(".slide")?.dataset.slide;
+    if (slide === fitted) return;
+    fitted = slide;
+    fit();
+    if (!document.activeElement?.closest(".slide > nav")) one("#main").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  });
+  addEventListener("resize", () => fitted && fit());
+}
+
+function fit() {
+  root.style.removeProperty("--fit");
+  if (!one(".slide") || innerWidth < innerHeight) return;
+  for (let size = 0.95; size >= SMALLEST && root.scrollHeight > innerHeight; size -= 0.05) {
+    root.style.setProperty("--fit", size.toFixed(2));
+  }
+}
