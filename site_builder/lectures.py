@@ -1,4 +1,4 @@
-"""Turn lectures, which are Markdown lists of figure states with captions, into a template."""
+"""Turn lectures, which are Markdown lists of figure states with captions, into templates."""
 
 import re
 from collections.abc import Iterable
@@ -9,8 +9,8 @@ from tinylm.translation import gettext
 _STATE = re.compile(r"^\[(\w+)\]\(\S*?#(\S*)\)$", re.MULTILINE)  # [figure](#link); a pasted link will do
 
 
-def compile_lectures(sources: Iterable[str], messages: list[str]) -> str:
-    """The template sets LECTURES, and has the blocks "caption_L_S" and "answer_L_S" for slide S of lecture L."""
+def compile_lectures(sources: Iterable[str], messages: list[str]) -> dict[str, str]:
+    """Two templates: the list of slides, and their words, as "caption_L_S" and "answer_L_S" blocks."""
     lectures, blocks = [], []
     for number, source in enumerate(sources):
         front = FRONT_MATTER.match(source)
@@ -27,4 +27,4 @@ def compile_lectures(sources: Iterable[str], messages: list[str]) -> str:
                 blocks.append(block(f"{part}_{number}_{index}", prose_html(markdown.splitlines(), messages)))
         messages.append(front[1])
         lectures.append({"title": gettext(front[1]), "slides": slides})
-    return f"{{% set LECTURES = {lectures!r} %}}" + "".join(blocks)
+    return {"lectures.html": f"{{% set LECTURES = {lectures!r} %}}", "captions.html": "".join(blocks)}

@@ -38,7 +38,7 @@ def site_templates() -> BaseLoader:
     titles = {page: lesson.title for page, lesson in lessons.items()}
     listings = listings_for("\n".join(sources.values()))
     generated = {f"pages/{page}.html": lesson.template for page, lesson in lessons.items()}
-    generated["lectures.html"] = compile_lectures(map(lecture_source, LECTURES), [])
+    generated |= compile_lectures(map(lecture_source, LECTURES), [])
     generated |= embed_templates()
     generated["site.html"] = f"{{% set PAGES = {titles!r} %}}{{% set LISTINGS = {listings!r} %}}"
     return ChoiceLoader(
