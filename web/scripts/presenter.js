@@ -1,10 +1,10 @@
 // Step through a lecture with keys or a clicker, and size each slide to the screen.
 
-import { hit, one, root } from "./dom.js";
+import { all, hit, one, root } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const STEPS = { ArrowRight: "on", PageDown: "on", " ": "on", ArrowLeft: "back", PageUp: "back" };
-const SMALLEST = 0.6; // of the full size; below that the slide scrolls
+const SIZES = [1.2, 1.1, 1, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6]; // below the last, the slide scrolls
 
 /** @param {import("./lab.js").Lab} lab */
 export function presentLectures(lab) {
@@ -56,10 +56,22 @@ export function presentLectures(lab) {
   addEventListener("resize", () => fitted && fit());
 }
 
+/** Make the figure as large as fits, under its words or, if it is tall, beside them. */
 function fit() {
+  root.removeAttribute("data-beside");
   root.style.removeProperty("--fit");
   if (!one(".slide") || innerWidth < innerHeight) return;
-  for (let size = 0.95; size >= SMALLEST && root.scrollHeight > innerHeight; size -= 0.05) {
-    root.style.setProperty("--fit", size.toFixed(2));
-  }
+  const under = largestThatFits();
+  root.toggleAttribute("data-beside", under < 0.9);
+  if (largestThatFits() > under) return;
+  root.removeAttribute("data-beside");
+  largestThatFits();
+}
+
+function largestThatFits() {
+  return SIZES.find((size) => {
+    root.style.setProperty("--fit", String(size));
+    const isClipped = all(".slide .scroller").some((part) => part.scrollWidth > part.clientWidth + 1);
+    return root.scrollHeight <= innerHeight && !isClipped;
+  }) ?? 0;
 }

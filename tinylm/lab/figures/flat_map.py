@@ -10,7 +10,7 @@ from tinylm.arrays import Array
 from tinylm.lab.scene import Scene
 from tinylm.model import Model
 
-WIDTH, HEIGHT, MARGIN = 420, 320, 24
+WIDTH, HEIGHT, MARGIN = 420, 320, 36
 LETTER, LINE = 7.4, 14  # the size of a label's characters
 SAME_SPOT = 1.5
 NAMED_IN_A_SPOT = 2
@@ -86,7 +86,9 @@ def spots(scene: Scene, by_importance: list[int]) -> list[Spot]:
         label = " ".join(scene.vocabulary[id] for id in group[:NAMED_IN_A_SPOT])
         label += f" +{len(group) - NAMED_IN_A_SPOT}" if len(group) > NAMED_IN_A_SPOT else ""
         x, y = points[group[0]]
-        offset = _free_offset(x, y, len(label) * LETTER, taken if found else [])
+        offset = _free_offset(x, y, len(label) * LETTER, taken)
+        if not found:  # the first label is shown even if it covers a point
+            offset = offset or _free_offset(x, y, len(label) * LETTER, [])
         if offset:
             taken.append((x + offset[0], y + offset[1], len(label) * LETTER, LINE))
         found.append(Spot(group, x, y, label, offset))
@@ -95,7 +97,7 @@ def spots(scene: Scene, by_importance: list[int]) -> list[Spot]:
 
 def _free_offset(x: float, y: float, width: float, taken: list[Box]) -> tuple[float, float] | None:
     """From a point to the top left corner of a label that covers nothing."""
-    beside = [(dx, dy - LINE / 2) for dy in (0, -7, 7) for dx in (8, -8 - width)]
+    beside = [(dx, dy - LINE / 2) for dy in (0, -7, 7) for dx in (9, -9 - width)]
     for dx, dy in [*beside, (-width / 2, -LINE - 4), (-width / 2, 4)]:
         left, top = x + dx, y + dy
         covers = (
