@@ -143,9 +143,8 @@ def main(models: tuple[str, ...], rounds: int) -> None:
                     every = np.concatenate(list(places.values()))
                     slowest, where = max((np.median(times), place) for place, times in places.items())
                     middle, high = np.percentile(every, [50, 95])
-                    click.echo(
-                        f"{model:9} {kind:15} {len(every):6} {middle:4.0f} ms {high:4.0f} ms  {where} ({slowest:.0f} ms)"
-                    )
+                    figures = f"{len(every):6} {middle:4.0f} ms {high:4.0f} ms"
+                    click.echo(f"{model:9} {kind:15} {figures}  {where} ({slowest:.0f} ms)")
 
 
 if __name__ == "__main__":

@@ -81,7 +81,7 @@ def spots(scene: Scene, by_importance: list[int]) -> list[Spot]:
         else:
             groups.append([id])
     taken: list[Box] = [(points[group[0]][0] - 3, points[group[0]][1] - 3, 6, 6) for group in groups]
-    found = []
+    found: list[Spot] = []
     for group in groups:
         label = " ".join(scene.vocabulary[id] for id in group[:NAMED_IN_A_SPOT])
         label += f" +{len(group) - NAMED_IN_A_SPOT}" if len(group) > NAMED_IN_A_SPOT else ""
