@@ -36,10 +36,16 @@ def bundle_sandboxed(entry: str) -> bytes:
 def bundle_styles(entry: str) -> bytes:
     """One style sheet from a file in web/styles and its `@import`s. Each `url()` keeps its address.
 
-    "figures.css" stands for the styles that lie beside the figures.
+    "figures.css" stands for the styles that lie beside the figures, and "parts/" holds those that they share.
+    "still.css" is the part of that name, applied in print and under the class "still".
     """
-    figures = "\n".join(_read(package_folder("tinylm") / "lab", "*.css").values())
-    return _esbuild(entry, _read(web_folder() / "styles", "*.css") | {"figures.css": figures})
+    lab = _read(package_folder("tinylm") / "lab", "*.css")
+    still = lab["parts/still.css"]
+    made = {
+        "figures.css": "\n".join(css for name, css in lab.items() if name.startswith("figures/")),
+        "still.css": f".still {{ {still} }} @media print {{ .prose {{ {still} }} }}",
+    }
+    return _esbuild(entry, lab | _read(web_folder() / "styles", "*.css") | made)
 
 
 def _read(folder: Path, pattern: str) -> dict[str, str]:

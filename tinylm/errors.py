@@ -22,6 +22,21 @@ WORDING = {
     "link_mangled": translatable("This link is damaged (at “%(part)s”), so it was not opened."),
     "link_too_long": translatable("This link is over %(limit)s characters long, so it was not opened."),
     "link_too_new": translatable("This link was made by a newer version of tinylm, so it was not opened."),
+    "link_cut_short": translatable("The end of this link is missing, so it was not opened."),
+    "file_needed": translatable(
+        "This link’s weights are in the sender’s file %(name)s. Without it, you see the original weights."
+    ),
+    "file_wrong": translatable("That file holds other weights than this link names. Look for %(name)s."),
+    "file_empty": translatable("That file is empty, so it was not opened."),
+    "file_too_large": translatable("That file is over %(limit)s bytes, too large for a saved experiment."),
+    "file_foreign": translatable("That file is not an experiment saved by tinylm, so it was not opened."),
+    "file_broken": translatable("That file is damaged or cut short at line %(line)s, so it was not opened."),
+    "file_mangled": translatable("That file is damaged (at “%(part)s”), so it was not opened."),
+    "file_too_new": translatable("That file was saved by a newer version of tinylm, so it was not opened."),
+    "no_numbers": translatable("This figure has no numbers to save at the moment."),
+    "unknown_figure": translatable("There is no figure called “%(name)s”. The figures are: %(known)s."),
+    "unknown_choice": translatable("%(name)s=%(value)s is out of range: choose from 0 to %(last)s."),
+    "cannot_show": translatable("Figures can draw “%(name)s” with other weights, but not with other parts."),
     "text_too_long": translatable("That text was too long: only its last %(limit)s characters were kept."),
     "written_enough": translatable("The model has written %(limit)s tokens. Change the text to start again."),
 }

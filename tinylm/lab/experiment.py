@@ -21,6 +21,7 @@ class Experiment:
     text: str = "the cat sat on the"
     written: tuple[int, ...] = ()  # the model's own tokens, kept as ids: their text might split differently
     edits: Mapping[str, Mapping[Address, float]] = field(default_factory=dict)  # for each model
+    needs: Mapping[str, str] = field(default_factory=dict)  # for a model, the hash of weights yet to come
     off: frozenset[Address] = frozenset()  # results, or slices of them, that are replaced by zeros
     sampler: Sampler = field(default_factory=Sampler)
     greedy: bool = True  # whether writing takes the likeliest token or asks the sampler
@@ -41,4 +42,13 @@ class Experiment:
     @property
     def work(self) -> tuple[object, ...]:
         """The part that undo looks after: all but where the reader is looking."""
-        return self.model, self.text, self.written, self.edits, self.off, self.sampler, self.greedy
+        return (
+            self.model,
+            self.text,
+            self.written,
+            self.edits,
+            self.needs,
+            self.off,
+            self.sampler,
+            self.greedy,
+        )

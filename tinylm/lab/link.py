@@ -1,7 +1,7 @@
 """An Experiment as the fragment of a link, and back. `docs/formats.md` describes the format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 from urllib.parse import quote, unquote_plus
@@ -17,23 +17,32 @@ from tinylm.sampling import Sampler
 
 VERSION = 1
 SETTINGS = ("temperature", "top_k", "top_p", "seed")
+FINGERPRINT_DIGITS = 16
 
 _NAME = re.compile(r"[a-z][a-z0-9_.]{0,79}")
 
 
 def write_link(experiment: Experiment) -> str:
-    return "&".join(f"{key}={quote(value, safe=':,;/')}" for key, value in _fields(experiment))
+    """The version comes last, and "until=v" promises it, so that a link that has lost its end is noticed."""
+    details = list(_details(experiment))
+    promise = [("until", "v")] if details else []
+    fields = [("model", experiment.model), ("text", experiment.text), *promise, *details, ("v", str(VERSION))]
+    return "&".join(f"{key}={quote(value, safe=':,;/')}" for key, value in fields)
 
 
-def _fields(experiment: Experiment) -> Iterator[tuple[str, str]]:
-    yield "model", experiment.model
-    yield "text", experiment.text
-    yield "v", str(VERSION)
+def written_edits(model: str, edits: Mapping[Address, float]) -> Iterator[str]:
+    """The value of a link's "edit" for each edited weight, in a fixed order."""
+    for name, cells in groupby(sorted(edits), lambda address: address.name):
+        yield f"{model}:{name}:" + ";".join(f"{_commas(cell.at)},{exact(edits[cell])}" for cell in cells)
+
+
+def _details(experiment: Experiment) -> Iterator[tuple[str, str]]:
     if experiment.written:
         yield "written", _commas(experiment.written)
     for model, edits in sorted(experiment.edits.items()):
-        for name, cells in groupby(sorted(edits), lambda address: address.name):
-            yield "edit", f"{model}:{name}:" + ";".join(f"{_commas(c.at)},{exact(edits[c])}" for c in cells)
+        yield from (("edit", value) for value in written_edits(model, edits))
+    for model, fingerprint in sorted(experiment.needs.items()):
+        yield "needs", f"{model}:{fingerprint}"
     for part in sorted(experiment.off):
         yield "off", str(part).removesuffix(":")
     for setting in SETTINGS:
@@ -62,11 +71,16 @@ def _commas(numbers: tuple[int, ...]) -> str:
 def read_link(link: str, start: Experiment | None = None) -> Experiment:
     """Open a whole link or a fragment. What it does not mention stays as in `start`."""
     if len(link) > limits.LINK_CHARACTERS:
-        raise InputError("link_too_long", limit=limits.LINK_CHARACTERS)
+        raise InputError("link_too_long", limit=f"{limits.LINK_CHARACTERS:,}")
     fragment = re.sub(r"^[^#&]*#" if "://" in link[:12] else "^#", "", link)
+    # Mail leaves a sentence's punctuation on the end of a link, and some editors escape its ampersands.
+    fragment = re.sub(r"(&v=[0-9]+)[.,;!?)\]]+$", r"\1", fragment.replace("&amp;", "&"))
     fields = [part.partition("=") for part in fragment.split("&") if part]
-    if any(key == "v" and value.isdigit() and value != str(VERSION) for key, _, value in fields):
+    versions = [int(value) for key, _, value in fields if key == "v" and re.fullmatch("[0-9]{1,9}", value)]
+    if max(versions, default=VERSION) > VERSION:
         raise InputError("link_too_new")
+    if not versions and ("until", "=", "v") in fields:
+        raise InputError("link_cut_short")
     experiment = start or Experiment()
     # The model and the text come first, since a change of either clears what rests on it.
     for key, equals, value in sorted(fields, key=lambda field: (field[0] != "model", field[0] != "text")):
@@ -89,6 +103,10 @@ def _with_field(experiment: Experiment, key: str, value: str) -> Experiment:
             return replace(experiment, text=value[-limits.TEXT_CHARACTERS :], written=(), token=None)
         case "v" if value == str(VERSION):
             return experiment
+        case "until" if value == "v":
+            return experiment
+        case "needs" if found := re.fullmatch(f"(.{{1,80}}):([0-9a-f]{{{FINGERPRINT_DIGITS}}})", value):
+            return replace(experiment, needs={**experiment.needs, load(found[1]).name: found[2]})
         case "written" if value.count(",") < limits.WRITTEN_TOKENS:
             checked = load(experiment.model).tokenizer.checked
             return replace(experiment, written=tuple(map(checked, _indices(value))))

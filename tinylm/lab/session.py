@@ -15,7 +15,8 @@ from tinylm.lab.actions import ACTIONS
 from tinylm.lab.experiment import Experiment
 from tinylm.lab.link import read_link, write_link
 from tinylm.lab.page import Page
-from tinylm.lab.rendering import make_environment
+from tinylm.lab.rendering import Renderer, make_environment
+from tinylm.lab.saved import needed_file, ways_to_share
 from tinylm.lab.scene import Scene
 from tinylm.translation import gettext
 
@@ -27,7 +28,10 @@ class Session:
         self._scene = Scene(Experiment())
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        """Apply the request's `action`, if any, to its `link`, and draw its `regions` of its `page`."""
+        """Apply the request's `action`, if any, to its `link`, and draw its `regions` of its `page`.
+
+        A `query` asks for something about the resulting state, and gets an `answer`.
+        """
         reply: dict[str, Any] = {}
         try:
             before = self._scene.experiment if request["link"] == self._link else read_link(request["link"])
@@ -43,6 +47,14 @@ class Session:
                 reply["notice"] = _worded(InputError("text_too_long", limit=f"{limits.TEXT_CHARACTERS:,}"))
         if after is not self._scene.experiment or not self._link:
             self._scene, self._link = Scene(after), write_link(after)
+        if needed := needed_file(after):
+            reply["needs"] = needed
+            reply.setdefault("notice", _worded(InputError("file_needed", name=needed)))
+        if query := request.get("query"):
+            try:
+                reply["answer"] = self._look_up(query["for"], query["value"])
+            except InputError as error:
+                reply["refusal"] = _worded(error)
         page = Page(self.environment, self._scene, request["page"])
         if request.get("whole"):
             reply["whole"] = page.whole()
@@ -52,6 +64,14 @@ class Session:
             "changed": after.work != before.work,
             "regions": {name: page.region(name) for name in request.get("regions", ())},
         }
+
+    def _look_up(self, wanted: str, value: str) -> object:
+        """Something to take away: the "csv" of a figure, or what to "share" from a page's address."""
+        if wanted == "share":
+            return ways_to_share(self._scene.experiment, value)._asdict()
+        from tinylm.lab.spreadsheets import figure_csv  # not needed to start
+
+        return figure_csv(Renderer(self.environment, self._scene), value)
 
 
 def _worded(error: InputError) -> str:

@@ -21,6 +21,8 @@ import { UndoHistory } from "./undo.js";
  * @property {import("./paint.js").WholePage} [whole]
  * @property {string} [refusal] why the action was not carried out
  * @property {string} [notice]
+ * @property {string} [needs] the name of a file that the link is waiting for
+ * @property {any} [answer] to a query
  */
 
 const OWN_ACTIONS = ["undo", "redo", "visit", "refresh"];

@@ -1,2 +1,55 @@
-/** @param {import("./lab.js").Lab} _lab */
-export function offerSharing(_lab) {}
+// The dialog that hands out the current state, as a link or as a file.
+
+import { all, hit, one } from "./dom.js";
+import { openFiles } from "./opening.js";
+import { lookUp, save } from "./take_away.js";
+
+/** @param {import("./lab.js").Lab} lab */
+export function offerSharing(lab) {
+  const dialog = /** @type {HTMLDialogElement} */ (one("#sharing"));
+  const field = /** @type {HTMLInputElement} */ (one("#shared-link"));
+
+  /** @param {"waiting" | "whole" | "pair" | "file"} way */
+  function show(way) {
+    for (const part of all("[data-when]", dialog)) part.hidden = !part.dataset.when?.split(" ").includes(way);
+    one("#copy-link").classList.toggle("primary", way === "whole");
+    one("#save-file").classList.toggle("primary", way !== "whole");
+    tell("");
+  }
+
+  /** @param {string} outcome */
+  function tell(outcome) {
+    for (const words of all("[data-copy]", dialog)) words.hidden = words.dataset.copy !== outcome;
+  }
+
+  async function open() {
+    show("waiting");
+    dialog.showModal();
+    const address = location.href.split("#")[0];
+    const ways = await lookUp(lab, "share", address);
+    field.value = ways.link ? `${address}#${ways.link}` : "";
+    one("#save-file").onclick = () =>
+      save(ways.file_name, new Blob([ways.file], { type: "application/json" }));
+    show(!ways.link ? "file" : ways.needs_file ? "pair" : "whole");
+    one(".primary", dialog).focus();
+  }
+
+  one("#copy-link").onclick = async () => {
+    try {
+      await navigator.clipboard.writeText(field.value);
+      tell("done");
+    } catch {
+      // Plain HTTP has no clipboard, and a frame or the reader may forbid it.
+      field.focus();
+      field.select();
+      tell("refused");
+    }
+  };
+  field.onclick = () => field.select();
+  one("#local-link").hidden = !["", "localhost", "127.0.0.1"].includes(location.hostname);
+  document.addEventListener("click", (event) => {
+    if (hit(event, "[data-share]")) open();
+    hit(event, ".sheet [data-dismiss]")?.closest("dialog")?.close();
+  });
+  openFiles(lab, () => dialog.close());
+}
