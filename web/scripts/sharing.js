@@ -1,5 +1,6 @@
 // The dialog that hands out the current state, as a link or as a file.
 
+import { addressOf } from "./address.js";
 import { all, hit, one } from "./dom.js";
 import { openFiles } from "./opening.js";
 import { lookUp, save } from "./take_away.js";
@@ -25,9 +26,8 @@ export function offerSharing(lab) {
   async function open() {
     show("waiting");
     dialog.showModal();
-    const address = location.href.split("#")[0];
-    const ways = await lookUp(lab, "share", address);
-    field.value = ways.link ? `${address}#${ways.link}` : "";
+    const ways = await lookUp(lab, "share", addressOf(lab.page, ""));
+    field.value = ways.link ? addressOf(lab.page, ways.link) : "";
     one("#save-file").onclick = () =>
       save(ways.file_name, new Blob([ways.file], { type: "application/json" }));
     show(!ways.link ? "file" : ways.needs_file ? "pair" : "whole");
