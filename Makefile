@@ -6,13 +6,20 @@ BIN := $(VENV)/bin
 export DENO_TLS_CA_STORE ?= mozilla,system
 export DENO_NO_UPDATE_CHECK := 1
 
-.PHONY: serve test lint browser
+MAY_USE_APT := [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release
+APT_INSTALL := apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends
+
+.PHONY: serve test test-browsers lint browser other-browsers
 
 serve: $(VENV)/installed
 	$(BIN)/tinylm serve $(ARGS)
 
 test: lint browser
 	$(BIN)/pytest $(ARGS)
+
+# The main path in Firefox and WebKit.
+test-browsers: other-browsers
+	PATH="$$PATH:$(abspath $(VENV))/gecko/bin" $(BIN)/pytest tests/engines $(ARGS)
 
 lint: $(VENV)/installed-test
 	$(BIN)/ruff check
@@ -25,9 +32,17 @@ lint: $(VENV)/installed-test
 # A chromium on PATH; else Debian's, if we may install it; else Playwright's own.
 browser: $(VENV)/installed-test
 	@if command -v chromium >/dev/null; then :; \
-	elif [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release; then \
-		apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends chromium; \
+	elif $(MAY_USE_APT); then $(APT_INSTALL) chromium; \
 	else $(BIN)/playwright install chromium; fi
+
+# Debian has no geckodriver. Without one on PATH or from conda-forge, Selenium downloads its own.
+OTHER_BROWSERS := firefox-esr webkit2gtk-driver xvfb
+other-browsers: $(VENV)/installed-test
+	@if command -v WebKitWebDriver && command -v Xvfb && { command -v firefox-esr || command -v firefox; }; then :; \
+	elif $(MAY_USE_APT); then $(APT_INSTALL) $(OTHER_BROWSERS); \
+	else echo "Install these first (Debian's names): $(OTHER_BROWSERS)" >&2; exit 1; fi
+	@if ! command -v geckodriver && [ ! -x $(VENV)/gecko/bin/geckodriver ] && command -v micromamba; then \
+		micromamba create -qy -p $(abspath $(VENV))/gecko -c conda-forge geckodriver; fi
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "tinylm needs Python 3.11 or later: try make PYTHON=python3.11")'

@@ -15,6 +15,7 @@ from urllib.parse import unquote, urlsplit
 from site_builder.server import HOST, SiteHandler, SiteServer
 
 Fault = Literal[
+    "unreachable",  # no answer, as with no network
     "missing",  # 404
     "broken",  # 500
     "wrong-mime",  # text/plain
@@ -65,6 +66,8 @@ class Handler(SiteHandler):
         self.host.requests.append(name)
         fault = next((fault for each, fault in list(self.host.faults.items()) if fnmatch(name, each)), None)
         file = self.host.folder / name
+        if fault == "unreachable":
+            return
         if fault == "broken":
             self.send_error(500)
         elif fault == "missing" or name.startswith("/") or ".." in name or not file.is_file():

@@ -44,10 +44,10 @@ async function holdsThisBuild(shelf) {
  * @param {Cache} shelf
  */
 async function replaceCopy(shelf) {
-  const paths = [...site.assets, ...site.pages.map((page) => `${page}.html`)];
-  const files = await Promise.all(paths.map(ofThisBuild));
+  const pages = await Promise.all(site.pages.map((page) => ofThisBuild(`${page}.html`)));
+  const assets = await Promise.all(site.assets.map(ofThisBuild));
   for (const old of await shelf.keys()) await shelf.delete(old);
-  for (const [index, file] of files.entries()) await shelf.put(root + paths[index], file);
+  for (const { url, copy } of [...assets, ...pages]) await shelf.put(url, copy);
 }
 
 /** @param {string} path */
@@ -58,7 +58,7 @@ async function ofThisBuild(path) {
   const text = isPage ? await body.text() : "";
   const isWhole = !isPage || (text.includes(site.build) && text.includes("</html>"));
   if (!response.ok || !isWhole) throw new Error(path);
-  return new Response(body); // a response that was redirected could not answer a navigation
+  return { url: root + path, copy: new Response(body) }; // a redirected one could answer no navigation
 }
 
 /** Those that were loaded on demand before the service worker could see them. */
