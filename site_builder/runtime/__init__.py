@@ -9,7 +9,7 @@ from site_builder.downloads import npm_file
 from site_builder.runtime.archives import gzipped
 from site_builder.runtime.carriers import carrier_script
 from site_builder.runtime.contents import python_archives
-from site_builder.runtime.policies import frame_document, page_policy
+from site_builder.runtime.policies import frame_document, loading_scripts, page_policy
 from site_builder.scripts import bundle_sandboxed
 from site_builder.sources import package_folder
 
@@ -27,6 +27,10 @@ class Runtime:
     def size(self) -> int:
         """The bytes that a first visit downloads."""
         return sum(file["size"] for file in self.manifest["files"].values())
+
+    def loading(self, *urls: str) -> tuple[str, str]:
+        """For an embed: its policy, and an inline script that loads these."""
+        return loading_scripts(self.policy, list(urls))
 
 
 def add_runtime(assets: Assets, templates: dict[str, str], package: Path | None = None) -> Runtime:

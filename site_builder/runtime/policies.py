@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 
 
 def frame_document(script: bytes) -> str:
@@ -22,6 +23,19 @@ def page_policy(frame_script: bytes) -> str:
 def allowing_script(policy: str, script: bytes) -> str:
     """The policy, with one more inline script allowed."""
     return policy.replace("script-src", f"script-src {_hash(script)}")
+
+
+def loading_scripts(policy: str, urls: list[str]) -> tuple[str, str]:
+    """A policy, and an inline script that it allows to load others.
+
+    In WebKit `'self'` matches nothing in a sandboxed frame, and the builder does not know the site's host.
+    """
+    script = (
+        f'addEventListener("DOMContentLoaded",()=>{json.dumps(urls)}.forEach(src=>'
+        'document.head.append(Object.assign(document.createElement("script"),{src}))))'
+    )
+    trusting = policy.replace("script-src 'self'", "script-src 'strict-dynamic'")
+    return allowing_script(trusting, script.encode()), script
 
 
 def _hash(script: bytes) -> str:

@@ -80,6 +80,17 @@ def test_a_bad_file_on_disk_is_named(page: Page, folder: Path, watch: Watch, cod
     live(page)
 
 
+def test_a_sandboxed_frame_needs_no_cors_header(page: Page, host: Host) -> None:
+    frame_tag = '<iframe sandbox="allow-scripts" width="900" height="700" src="embed/attention.html">'
+    page.route("**/course", lambda route: route.fulfill(body=frame_tag, content_type="text/html"))
+    page.goto(host.url + "course")
+    frame = page.frames[1]
+    write(frame)
+    assert frame.evaluate("origin") == "null"
+    assert predicts(frame)
+    assert frame.evaluate(FONTS_LOADED) >= 1
+
+
 def test_readers_over_http_download_none_of_this(page: Page, host: Host) -> None:
     page.goto(host.url)
     live(page)

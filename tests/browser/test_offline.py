@@ -81,11 +81,14 @@ def test_after_one_visit_every_page_works_offline(page: Page, host: Host) -> Non
 def test_a_deploy_never_mixes_versions(page: Page, host: Host, tmp_path: Path) -> None:
     first_visit(page, host)
     build = deploy(host, tmp_path / "next")
+    host.misbehave("*.woff2", "missing")  # the formulas' font must now come from the copy
     host.requests.clear()
     go_to(page, "attention")
     write(page)
     assert predicts(page)
-    assert set(host.requests) <= {"service-worker.js"}
+    assert not [name for name in host.requests if name.endswith((".html", ".bin"))]
+    assert "error" not in page.evaluate("document.fonts.ready.then((all) => [...all].map((f) => f.status))")
+    host.behave()
 
     page.reload()
     assert build in page.content()

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 from site_builder import cli, server
 from site_builder.errors import BuildError
+from site_builder.one_file import ONE_FILE
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +33,12 @@ def test_a_failed_build_says_why_and_leaves_the_old_site(tmp_path: Path, build_s
     assert code == 1
     assert output.endswith("Error: No network.\n")
     assert (tmp_path / "index.html").read_bytes() == b"the site"
+
+
+def test_only_offline_asks_for_the_one_file(tmp_path: Path, build_site: Mock) -> None:
+    assert ONE_FILE not in tinylm("build", "--out", tmp_path)[1]
+    assert ONE_FILE in tinylm("build", "--out", tmp_path, "--offline")[1]
+    assert [each.args for each in build_site.call_args_list] == [(False,), (True,)]
 
 
 def test_a_wrong_folder_is_refused_before_the_build(tmp_path: Path, build_site: Mock) -> None:
