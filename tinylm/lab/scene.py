@@ -77,15 +77,20 @@ class Scene:
 
     @cached_property
     def swap(self) -> int:
-        chosen = self.experiment.choices.get("swap", 1)
-        return chosen if chosen in self.swaps else next(iter(self.swaps), 0)
+        """The reader's choice, or else whichever of the last few swaps the unedited model notices most."""
+        chosen = self.experiment.choices.get("swap")
+        if chosen in self.swaps or not self.swaps:
+            return chosen or 0
+        texts = np.array([self.ids, *map(self._with_swap, self.swaps[-3:])])
+        chances = probabilities(self.base.run(texts, keep=["logits"])["logits"][:, -1], 1.0)
+        return self.swaps[-3:][np.abs(chances[1:] - chances[0]).max(axis=-1).round(6).argmax()]
 
     @cached_property
     def swapped_ids(self) -> list[int]:
-        ids = list(self.ids)
-        if self.swaps:
-            ids[self.swap], ids[self.swap + 1] = ids[self.swap + 1], ids[self.swap]
-        return ids
+        return self._with_swap(self.swap) if self.swaps else self.ids
+
+    def _with_swap(self, i: int) -> list[int]:
+        return [*self.ids[:i], self.ids[i + 1], self.ids[i], *self.ids[i + 2 :]]
 
     def choice(self, name: str, count: int, default: int = 0) -> int:
         """Which of `count` things the reader chose. A choice that no longer exists gives the default."""
