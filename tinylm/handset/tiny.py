@@ -31,7 +31,7 @@ WORDS: dict[str, Features] = {
 
 HEAD = HeadPlan(
     name=translatable("next word"),
-    job=translatable("“The” looks back for the action, and other words look at their own kind."),
+    job=translatable("“The” looks back for the action, and other words at themselves or similar words."),
     # A word asks for its own kind. "the" is below 0 everywhere, so the minus signs turn its question round:
     # it asks for an action, and for no animal and no place.
     asks={
