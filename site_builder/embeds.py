@@ -23,7 +23,9 @@ _PAGE = """\
 {% block title %}{{ part("figures/NAME.html", "title") }}{% endblock %}
 {% block opening %}{% endblock %}
 {% block main %}{{ region("r0") }}{% endblock %}
-{% block r0 %}{{ figure("NAME")|replace('<a href="'|safe, '<a target="_blank" href="../'|safe) }}{% endblock %}
+{% block r0 %}
+{{ figure("NAME")|replace('<a href="'|safe, '<a target="_blank" href="../'|safe) }}
+{% endblock %}
 """
 
 

@@ -99,7 +99,6 @@ function openDialog(lab, figure) {
     dialog.remove();
     one(".figure-tools summary", figure).focus();
   });
-  dialog.setAttribute("closedby", "any");
   one(".embed-local", dialog).hidden = !isLocal(here);
   figure.querySelector(".figure-tools")?.removeAttribute("open");
   document.body.append(dialog);

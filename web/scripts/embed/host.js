@@ -5,9 +5,8 @@ import { all, one, root } from "../dom.js";
 /**
  * @param {import("../lab.js").Lab} lab
  * @param {(link: string) => Promise<string | undefined>} open
- * @param {(onHeight: (height: number) => void) => void} watchHeight
  */
-export function talkToHost(lab, open, watchHeight) {
+export function talkToHost(lab, open) {
   if (parent === self) return;
   /** @type {string | undefined} the origin that asked to hear of changes */
   let listener;
@@ -15,7 +14,9 @@ export function talkToHost(lab, open, watchHeight) {
   let height = 0;
 
   function reportHeight() {
-    if (!height) return;
+    const needed = Math.ceil(document.body.getBoundingClientRect().height);
+    if (needed === height || !root.clientWidth) return; // a frame on a hidden slide has no layout
+    height = needed;
     parent.postMessage({ type: "tinylm:size", height }, "*");
     parent.postMessage({ subject: "lti.frameResize", height }, "*");
   }
@@ -35,6 +36,7 @@ export function talkToHost(lab, open, watchHeight) {
     const sender = origin === "null" ? "*" : origin;
     if (data?.type === "tinylm:hello") {
       parent.postMessage({ type: "tinylm:ready" }, "*");
+      height = 0;
       reportHeight();
     } else if (data?.type === "tinylm:theme") {
       root.dataset.hostTheme = String(data.theme);
@@ -49,9 +51,8 @@ export function talkToHost(lab, open, watchHeight) {
   });
   lab.on("settled", reportState);
   parent.postMessage({ type: "tinylm:ready" }, "*");
-  watchHeight((needed) => {
-    if (needed === height) return;
-    height = needed;
-    reportHeight();
-  });
+  new ResizeObserver(reportHeight).observe(document.body);
+  // A browser does not run observers in a frame that is off screen.
+  lab.on("settled", reportHeight);
+  reportHeight();
 }

@@ -22,6 +22,7 @@ export function applyOptions(page, options) {
   const listed = (key) => options.getAll(key).flatMap((list) => list.split(","));
   const { dataset } = page.documentElement;
   dataset.hide = listed("hide").join(" ");
+  dataset.lock = listed("lock").join(" ");
   dataset.theme = options.get("theme") ?? "";
   const locked = [...listed("hide"), ...listed("lock")];
   for (const [part, controls] of Object.entries(PARTS)) {
