@@ -13,7 +13,7 @@ import tinylm
 from tests.browser.chromium import PLAIN_HOST
 from tests.browser.host import Host, hosting
 
-PATIENCE = 60_000
+PATIENCE = 30_000
 RECORDER = "<script>heard = []; addEventListener('message', ({data}) => heard.push(data))</script>"
 
 

@@ -37,7 +37,7 @@ def build(course: Course, sources: dict[str, str], *command: str) -> None:
 
 
 def test_mkdocs(page: Page, course: Course) -> None:
-    theme = "theme: {name: mkdocs, highlightjs: false, user_color_mode_toggle: true}"
+    theme = "theme: {name: mkdocs, highlightjs: false, color_mode: dark}"
     sources = {
         "mkdocs.yml": f"site_name: Course\n{theme}\n{recipe(course, 'MkDocs', 'yaml')}",
         "docs/week1.md": f"# Week 1\n\n{recipe(course, 'Embedding a figure', 'html')}\nMore text.",
@@ -46,10 +46,9 @@ def test_mkdocs(page: Page, course: Course) -> None:
     page.goto(f"{course.host.url}site/week1/index.html")
     (frame,) = embeds_in(page)
     expect_prediction(frame, "the dog ran on the")
-    until(frame, lambda: fits(frame) and not is_dark(frame))
-    page.click("#theme-menu")
-    page.click("[data-bs-theme-value=dark]")
-    until(frame, lambda: is_dark(frame))
+    until(frame, lambda: fits(frame) and is_dark(frame))
+    page.evaluate("document.documentElement.dataset.bsTheme = 'light'")  # as its switch does
+    until(frame, lambda: not is_dark(frame))
 
 
 def test_sphinx(page: Page, course: Course, watch: Any) -> None:

@@ -56,7 +56,7 @@ function openDialog(lab, figure) {
     const title = `${one(".figure-title", figure).textContent?.trim()} · tinylm`;
     const address = embedAddress(site ?? here, name, options, link);
     const html = snippet(address, title, height, field("[name=script]").checked);
-    one("footer a", dialog).setAttribute("href", embedAddress(here, name, options, link).href);
+    one(".embed-actions a", dialog).setAttribute("href", embedAddress(here, name, options, link).href);
     one("[data-too-long]", dialog).hidden = link.length <= Number(template.dataset.longest);
     if (code.value === html) return;
     code.value = html;
