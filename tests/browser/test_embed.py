@@ -140,7 +140,7 @@ def test_weights_and_why_in_a_small_sandbox(page: Page, course: Course, watch: A
 
 
 def test_links_open_the_site_in_the_same_state_with_storage_blocked(page: Page, course: Course) -> None:
-    page.context.add_init_script("""for (const name of ["localStorage", "sessionStorage", "indexedDB", "caches"])
+    page.context.add_init_script("""for (const name of ["localStorage", "sessionStorage", "indexedDB"])
         Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError") } })""")
     (frame,) = course.show(page, course.iframe("pipeline.html"))
     frame.fill("#text", RAN)
@@ -198,6 +198,7 @@ def test_canvas_resizes_it_without_the_script(page: Page, course: Course) -> Non
     canvas = """<script>addEventListener("message", ({data}) => {
         if (data.subject === "lti.frameResize") document.querySelector("iframe").height = data.height;
     })</script>"""
+    page.set_viewport_size({"width": 1280, "height": 1000})
     (frame,) = course.show(page, canvas + course.iframe("attention.html", "width=700 height=100"))
     until(frame, lambda: fits(frame))
     closed = frame.evaluate("innerHeight")

@@ -36,7 +36,8 @@ def build(course: Course, sources: dict[str, str], *command: str) -> None:
     subprocess.run([sys.executable, "-m", *command], cwd=course.host.folder, check=True)
 
 
-def test_mkdocs(page: Page, course: Course) -> None:
+def test_mkdocs(page: Page, course: Course, watch: Any) -> None:
+    watch.expect_errors("setting 'disabled'")  # its dark mode misses highlight.js, which comes from a CDN
     theme = "theme: {name: mkdocs, highlightjs: false, color_mode: dark}"
     sources = {
         "mkdocs.yml": f"site_name: Course\n{theme}\n{recipe(course, 'MkDocs', 'yaml')}",

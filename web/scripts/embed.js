@@ -15,6 +15,7 @@ import { lightOperands } from "./lights.js";
 import { addTabStops } from "./paint.js";
 import { playOnRequest } from "./player.js";
 import { followTextField } from "./text_field.js";
+import { retryOnNewBuild } from "./updates.js";
 
 const lab = new Lab();
 const options = new URLSearchParams(location.search);
@@ -32,4 +33,5 @@ addTabStops(document.body);
 linkOut(lab);
 placeAnswers(lab);
 talkToHost(lab, open);
+retryOnNewBuild();
 root.toggleAttribute("data-ready", true);

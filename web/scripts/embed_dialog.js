@@ -4,6 +4,7 @@ import { all, hit, one, root } from "./dom.js";
 import { PARTS } from "./embed/options.js";
 import { drawPreview } from "./embed/preview.js";
 import { embedAddress, isLocal, siteFrom, snippet } from "./embed/snippet.js";
+import { runtime } from "./site.js";
 
 const SPARE = 24; // pixels, for a caption that gains a line
 const TALLEST = 900; // beyond this a frame scrolls
@@ -99,7 +100,8 @@ function openDialog(lab, figure) {
     dialog.remove();
     one(".figure-tools summary", figure).focus();
   });
-  one(".embed-local", dialog).hidden = !isLocal(here);
+  one(".embed-local", dialog).hidden = !isLocal(here) && !runtime.inline;
+  one(".embed-actions a", dialog).hidden = Boolean(runtime.inline); // the one-file site has no embeds beside it
   figure.querySelector(".figure-tools")?.removeAttribute("open");
   document.body.append(dialog);
   dialog.showModal();

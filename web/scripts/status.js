@@ -2,19 +2,18 @@
 
 import { all, one, root } from "./dom.js";
 import { StartError, startPython } from "./python/start.js";
+import { runtime } from "./site.js";
 
 /**
  * @param {import("./lab.js").Lab} lab
  * @returns {() => Promise<void>} starts Python
  */
 export function preparePython(lab) {
-  const manifest = JSON.parse(one("#runtime").textContent ?? "");
-
   async function start() {
     root.dataset.state = "loading";
     one("#failure").hidden = true;
     try {
-      lab.connect(await startPython(manifest, showProgress));
+      lab.connect(await startPython(runtime, showProgress));
     } catch (error) {
       showFailure(error);
     }

@@ -1,5 +1,6 @@
 // When an embed starts its Python, and when it gives it up.
 
+import { stateIn } from "../address.js";
 import { hit, one, root } from "../dom.js";
 import { preparePython, showNotice } from "../status.js";
 import { Neighbours } from "./neighbours.js";
@@ -37,7 +38,8 @@ export function runOnDemand(lab) {
   /** @param {string} link */
   async function open(link) {
     isOpening = true;
-    const opening = lab.act({ do: "open-link", value: link || root.dataset.example, gesture: "open" });
+    const value = stateIn(link) || root.dataset.example;
+    const opening = lab.act({ do: "open-link", value, gesture: "open" });
     isOpening = false;
     draw();
     const reply = await opening;
@@ -50,7 +52,12 @@ export function runOnDemand(lab) {
   }
 
   if (lab.link) whenSeen(() => root.hasAttribute("data-behind") && draw());
-  startOver.dataset.value = lab.link ||= root.dataset.example ?? "";
+  lab.link = stateIn(lab.link) || (root.dataset.example ?? "");
+  startOver.dataset.value = history.state?.original ?? lab.link;
+  one("#retry").addEventListener("click", () => {
+    // After a deploy, Retry reloads the embed.
+    history.replaceState({ original: startOver.dataset.value }, "", `#${lab.link}`);
+  });
   lab.on("reply", (reply) => {
     if (reply.notice && !lab.history.past.length) startOver.dataset.value = reply.link; // a mangled link
   });
@@ -61,7 +68,7 @@ export function runOnDemand(lab) {
   // A click or a caret often comes before an action, so Python can get ready. A scrolling finger is neither.
   addEventListener("click", (event) => event.isTrusted && !hit(event, "a") && use());
   addEventListener("focusin", (event) => hit(event, "textarea:not([readonly]), input") && use());
-  addEventListener("hashchange", () => open(location.hash.slice(1)));
+  addEventListener("hashchange", () => open(location.hash));
   lab.on("lost", () => neighbours.finishDrawing());
   lab.on("settled", () => {
     neighbours.finishDrawing();
