@@ -42,13 +42,4 @@ class Experiment:
     @property
     def work(self) -> tuple[object, ...]:
         """The part that undo looks after: all but where the reader is looking."""
-        return (
-            self.model,
-            self.text,
-            self.written,
-            self.edits,
-            self.needs,
-            self.off,
-            self.sampler,
-            self.greedy,
-        )
+        return self.model, self.text, self.written, self.edits, self.off, self.sampler, self.greedy

@@ -21,16 +21,19 @@ def write_file(experiment: Experiment) -> str:
 
 
 def read_file(data: bytes) -> Experiment:
-    match _parsed(data):
-        case {"format": name, "version": int(version), **rest} if name == FORMAT:
-            if version > VERSION:
-                raise InputError("file_too_new")
-            if version != VERSION:
-                raise InputError("file_mangled", part="version")
-            return _held(rest.get("link"))
-        case {"format": name} if name == FORMAT:
-            raise InputError("file_mangled", part="version")
-    raise InputError("file_foreign")
+    saved = _parsed(data)
+    if not isinstance(saved, dict) or (
+        saved.get("format") != FORMAT and not {"version", "link"} <= set(saved)
+    ):
+        raise InputError("file_foreign")
+    if saved.get("format") != FORMAT:
+        raise InputError("file_mangled", part="format")
+    version = saved.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise InputError("file_too_new")
+    if version != VERSION:
+        raise InputError("file_mangled", part="version")
+    return _held(saved.get("link"))
 
 
 def _parsed(data: bytes) -> object:

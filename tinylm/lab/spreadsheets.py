@@ -98,7 +98,8 @@ def _pipeline(scene: Scene) -> Iterator[Table]:
 def _journey(scene: Scene) -> Iterator[Table]:
     written = (writer.name for writer in writers(scene))
     return _tensors(
-        scene, ("ids", "input", *written, BLOCK + "attention.weights", BLOCK + "output", "probabilities")
+        scene,
+        ("ids", "places", "input", *written, BLOCK + "attention.weights", BLOCK + "output", "probabilities"),
     )
 
 
@@ -140,5 +141,6 @@ _OWN_TABLES: dict[str, Callable[[Scene], Iterator[Table]]] = {
     "vocabulary": _vocabulary,
     "merges": _merges,
     "temperatures": _temperatures,
+    "similarity": lambda scene: _tensors(scene, ("cosines",)),
     "writer": lambda scene: _tensors(scene, ("ids", "probabilities")),
 }

@@ -2,6 +2,7 @@
 
 import { addressOf } from "./address.js";
 import { all, hit, one } from "./dom.js";
+import { isLocal } from "./embed/snippet.js";
 import { openFiles } from "./opening.js";
 import { lookUp, save } from "./take_away.js";
 
@@ -46,7 +47,7 @@ export function offerSharing(lab) {
     }
   };
   field.onclick = () => field.select();
-  one("#local-link").hidden = !["", "localhost", "127.0.0.1"].includes(location.hostname);
+  one("#local-link").hidden = !isLocal(new URL(location.href));
   document.addEventListener("click", (event) => {
     if (hit(event, "[data-share]")) open();
     hit(event, ".sheet [data-dismiss]")?.closest("dialog")?.close();

@@ -9,7 +9,7 @@ export function fontOf(style) {
     "font-size": parseFloat(style.fontSize),
     "font-weight": Number(style.fontWeight) >= 600 && "bold",
     "font-style": style.fontStyle === "italic" && "italic",
-    "letter-spacing": parseFloat(style.letterSpacing) || false,
+    "letter-spacing": parseFloat(style.letterSpacing) || undefined,
     "text-decoration": style.textDecorationLine !== "none" && style.textDecorationLine,
   };
 }
