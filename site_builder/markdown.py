@@ -52,7 +52,9 @@ def _box(renderer: object, tokens: Sequence[Token], index: int, *unused: object)
     label = escape(gettext(token.info.strip().removeprefix(box).strip() or BOXES[box]))
     if box == "more":
         return f'<details class="more"><summary>{label}</summary>\n'
-    return f'<div class="box {box}"><b class="box-label">{label}</b>\n'
+    note = escape(gettext("This starts from the original model. Undo brings your changes back."))
+    warning = f'<small class="starts-afresh">{note}</small>' if box == "try" else ""
+    return f'<div class="box {box}"><b class="box-label">{label}</b>{warning}\n'
 
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tinylm.lab.scene import Scene
-from tinylm.lab.tensors import SWAPPED, about
+from tinylm.lab.tensors import about, run_of
 from tinylm.model import Address
 from tinylm.translation import gettext
 
@@ -22,9 +22,9 @@ def headings(scene: Scene, name: str, axis: int, head: int = 0) -> list[Heading]
     heads = scene.labels.heads
     names: tuple[str, ...]
     match about(name).axes[axis]:
-        case "position" | "query" | "key" if name.startswith(SWAPPED):
+        case "position" | "query" | "key" if run := run_of(name):
             return [
-                Heading(scene.vocabulary[id], True, note=str(i)) for i, id in enumerate(scene.swapped_ids)
+                Heading(scene.vocabulary[id], True, note=str(i)) for i, id in enumerate(scene.ids_of(run))
             ]
         case "position" | "query" | "key":
             return [Heading(token, True, i, str(i)) for i, token in enumerate(scene.tokens)]
@@ -61,11 +61,12 @@ def place_of(scene: Scene, address: Address) -> list[Heading]:
     """Say in words which cell this is."""
     axes = about(address.name).axes
     head = address.at[0] if axes[:1] == ("head",) else 0
-    return [
-        headings(scene, address.name, axis, head)[index]
+    place = [
+        (axes[axis], headings(scene, address.name, axis, head)[index])
         for axis, index in enumerate(address.at)
         if axes[axis] != "head" or len(scene.labels.heads) > 1
     ]
+    return [heading._replace(note="") if axis == "vocabulary" else heading for axis, heading in place]
 
 
 def feature_groups(scene: Scene) -> dict[str, list[int]]:

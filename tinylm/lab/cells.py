@@ -1,5 +1,6 @@
 """Numbers and tokens as HTML. Every number carries its address, by which it is edited or asked "why?"."""
 
+import re
 from collections.abc import Callable
 
 from markupsafe import Markup
@@ -38,7 +39,8 @@ def number(scene: Scene, name: str, *at: int, decimals: int = 2) -> Markup:
 def share(scene: Scene, name: str, *at: int, decimals: int = 0) -> Markup:
     """A number from 0 to 1, as a percentage."""
     value = scene.value(name, at)
-    return Markup(cell(scene, Address(name, at), value, percent(value, decimals)))
+    has_rivals = value == 1 and scene[name][at[:-1]].nonzero()[0].size > 1  # then only rounding made it 1
+    return Markup(cell(scene, Address(name, at), value, percent(value - has_rivals * 1e-9, decimals)))
 
 
 def shaded(scene: Scene, name: str, *at: int, scale: float) -> Markup:
@@ -46,6 +48,14 @@ def shaded(scene: Scene, name: str, *at: int, scale: float) -> Markup:
     value = scene.value(name, at)
     text = printer(scene, name)(value)
     return Markup(cell(scene, Address(name, at), value, text, "td", shade(value, scale)))
+
+
+def in_full(value: float) -> Markup:
+    """For arithmetic that the reader checks: four decimals, and no "e" that could pass for the constant."""
+    size, _, power = trimmed(value, 4).partition("e")
+    return (
+        Markup("{}×10<sup>{}</sup>").format(size, re.sub("^(−?)0+", r"\1", power)) if power else Markup(size)
+    )
 
 
 def token(text: str) -> Markup:

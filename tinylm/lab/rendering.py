@@ -40,6 +40,7 @@ def make_environment(loader: BaseLoader) -> Environment:
     environment.filters |= {
         "digits": digits.digits,
         "trimmed": digits.trimmed,
+        "in_full": cells.in_full,
         "percent": digits.percent,
         "exact": exact,
         "token": cells.token,

@@ -9,7 +9,7 @@ from tinylm.arrays import Array, Hook, Trace
 from tinylm.catalogue import load
 from tinylm.lab.changes import whole_text
 from tinylm.lab.experiment import Experiment
-from tinylm.lab.tensors import SWAPPED, about
+from tinylm.lab.tensors import SWAPPED, THEN, about, run_of
 from tinylm.model import Address
 from tinylm.sampling import probabilities, ranked
 from tinylm.tokenizers import Piece
@@ -92,6 +92,15 @@ class Scene:
     def _with_swap(self, i: int) -> list[int]:
         return [*self.ids[:i], self.ids[i + 1], self.ids[i], *self.ids[i + 2 :]]
 
+    def seen_before(self, position: int) -> list[int]:
+        """What the model read when this position came next. It may begin before the first token in view."""
+        return self.all_ids[: self.cut + position][-self.model.context :]
+
+    def ids_of(self, run: str) -> list[int]:
+        if run == THEN:
+            return self.seen_before(self.position)
+        return self.swapped_ids if run == SWAPPED else self.ids
+
     def choice(self, name: str, count: int, default: int = 0) -> int:
         """Which of `count` things the reader chose. A choice that no longer exists gives the default."""
         chosen = self.experiment.choices.get(name, default)
@@ -112,13 +121,13 @@ class Scene:
             if recipe := about(name).recipe:
                 self._tensors[name] = self._named(name, recipe(self))
             else:
-                self._add_run(SWAPPED if name.startswith(SWAPPED) else "")
+                self._add_run(run_of(name))
         return self._tensors[name]
 
     def _add_run(self, prefix: str) -> None:
-        if not self.ids:
+        if not (ids := self.ids_of(prefix)):
             raise NothingToShow
-        trace = self._run(self.swapped_ids if prefix else self.ids, self.switch_off, prefix)
+        trace = self._run(ids, self.switch_off, prefix)
         temperature = self._given("temperature", np.array(self.experiment.sampler.temperature))
         chances = probabilities(trace["logits"], temperature)  # type: ignore[arg-type]
         trace["probabilities"] = self._named(prefix + "probabilities", chances)

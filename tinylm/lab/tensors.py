@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 Source = Literal["chosen", "learned", "given", "computed"]
 Recipe = Callable[["Scene"], Array]
 
-SWAPPED = "swapped."  # before the names of a second run, on the text with two tokens swapped
+# These stand before the names of further runs: on the text with two tokens swapped, and on the text that the
+# model saw when the selected token was next.
+SWAPPED, THEN = "swapped.", "then."
 
 
 class Tensor(NamedTuple):
@@ -69,9 +71,14 @@ TENSORS: dict[str, Tensor] = {
 }
 
 
+def run_of(name: str) -> str:
+    """The prefix that says which run a tensor belongs to. The main run has none."""
+    return next((prefix for prefix in (SWAPPED, THEN) if name.startswith(prefix)), "")
+
+
 def about(name: str) -> Tensor:
     """Describe a tensor by its full name, whichever run and block it belongs to."""
-    return TENSORS[re.sub(r"^blocks\.\d+\.", "", name.removeprefix(SWAPPED))]
+    return TENSORS[re.sub(r"^blocks\.\d+\.", "", name.removeprefix(run_of(name)))]
 
 
 def derived(title: str, *axes: str, source: Source = "computed") -> Callable[[Recipe], Recipe]:

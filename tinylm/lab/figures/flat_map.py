@@ -9,6 +9,7 @@ import numpy as np
 from tinylm.arrays import Array
 from tinylm.lab.scene import Scene
 from tinylm.model import Model
+from tinylm.translation import gettext
 
 WIDTH, HEIGHT, MARGIN = 420, 320, 36
 LETTER, LINE = 7.4, 14  # the size of a label's characters
@@ -84,7 +85,8 @@ def spots(scene: Scene, by_importance: list[int]) -> list[Spot]:
     found: list[Spot] = []
     for group in groups:
         label = " ".join(scene.vocabulary[id] for id in group[:NAMED_IN_A_SPOT])
-        label += f" +{len(group) - NAMED_IN_A_SPOT}" if len(group) > NAMED_IN_A_SPOT else ""
+        if more := len(group[NAMED_IN_A_SPOT:]):
+            label = gettext("%(tokens)s +%(count)s more") % {"tokens": label, "count": more}
         x, y = points[group[0]]
         offset = _free_offset(x, y, len(label) * LETTER, taken)
         if not found:  # the first label is shown even if it covers a point

@@ -10,7 +10,7 @@ from tinylm.lab.link import read_link, write_link
 from tinylm.lab.scene import NothingToShow, Scene
 from tinylm.sampling import Sampler
 
-COLD, HOT = 0.1, 5.0
+COLD, HOT = 0.1, 10.0
 STEPS = 24
 
 

@@ -1,7 +1,7 @@
 """The position waves, drawn through the heights that the model samples."""
 
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from typing import Any, cast
 
 import numpy as np
 
@@ -26,4 +26,5 @@ def curves(model: Model, span: int) -> dict[int, str]:
 
 def data(scene: Scene) -> dict[str, Any]:
     span = max(scene.last + 1, SHORTEST)
-    return {"span": span, "curves": curves(scene.base, span)}
+    speeds = cast("partial[Any]", scene.base.architecture.place).keywords["speeds"]
+    return {"span": span, "curves": curves(scene.base, span), "speeds": speeds}
