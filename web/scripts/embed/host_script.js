@@ -30,5 +30,6 @@ const watchPage = () => {
 if (document.body) watchPage();
 else addEventListener("DOMContentLoaded", watchPage);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", sendThemes);
+document.addEventListener("load", sendThemes, true); // a late style sheet
 addEventListener("transitionend", (event) => event.propertyName === "color" && sendThemes());
 for (const frame of frames()) frame.contentWindow?.postMessage({ type: "tinylm:hello" }, "*");

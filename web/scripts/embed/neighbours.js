@@ -20,7 +20,10 @@ export class Neighbours {
     addEventListener("message", ({ data }) => {
       if (data?.type !== "tinylm:turn") return;
       if (data.note === "wait" && data.value === this.#ticket) this.#mustWait = true;
-      if (data.note === "ask" && this.#ticket !== null && this.#ticket < data.value) tell("wait", data.value);
+      if (data.note === "ask" && this.#ticket !== null) {
+        if (this.#ticket < data.value) tell("wait", data.value);
+        else this.#mustWait = true;
+      }
       if (data.note !== "claim") return;
       if (data.value > this.#rank) {
         this.areAhead = true;
