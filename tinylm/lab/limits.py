@@ -5,6 +5,7 @@ WRITTEN_TOKENS = 200
 LINK_CHARACTERS = 500_000
 SHARED_LINK_CHARACTERS = 2_000  # a whole address that mail and an LMS pass on unharmed
 FILE_BYTES = 2_000_000
+FILE_BRACKETS = 200  # a version 1 file has one
 WEIGHT = 10_000
 TEMPERATURE = 100
 WHOLE_NUMBER = 999_999_999  # a seed, top-k, or an index in a link

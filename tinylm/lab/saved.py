@@ -41,9 +41,12 @@ def _parsed(data: bytes) -> object:
         raise InputError("file_too_large", limit=f"{limits.FILE_BYTES:,}")
     if not data.strip():
         raise InputError("file_empty")
+    # In the browser, deep nesting does not raise RecursionError: it overflows the stack and ends Python.
+    if data.count(b"[") + data.count(b"{") > limits.FILE_BRACKETS:
+        raise InputError("file_too_new" if FORMAT.encode() in data else "file_foreign")
     try:
         return json.loads(data)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         if isinstance(error, json.JSONDecodeError) and FORMAT in error.doc:
             raise InputError("file_broken", line=error.lineno) from error
         raise InputError("file_foreign") from error

@@ -1,4 +1,4 @@
-"""Links as they arrive: frozen ones from version 1, and ones that were cut, edited or decorated on the way."""
+"""Links as they arrive: frozen ones from version 1, and ones that were cut or changed on the way."""
 
 from dataclasses import replace
 from pathlib import Path
