@@ -24,7 +24,8 @@ def with_model(experiment: Experiment, name: str) -> Experiment:
         return experiment
     text = whole_text(experiment)[-limits.TEXT_CHARACTERS :]
     off = frozenset(part for part in experiment.off if "." not in part.name)  # blocks differ between models
-    moved = replace(experiment, model=name, text=text, written=(), off=off, choices={}, question=None)
+    slide = {key: value for key, value in experiment.choices.items() if key.startswith("lecture")}
+    moved = replace(experiment, model=name, text=text, written=(), off=off, choices=slide, question=None)
     top_k = experiment.sampler.top_k  # it may cut nothing from a smaller vocabulary
     return moved if top_k is None else with_setting(moved, "top_k", str(top_k))
 

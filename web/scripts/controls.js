@@ -15,7 +15,6 @@ export function forwardControls(lab) {
    */
   async function send(control, value, gesture) {
     const { action = "", name } = control.dataset;
-    refusal.hidden = true;
     const reply = await lab.act({ do: action, name, value, gesture });
     if (!(control instanceof HTMLInputElement) || control.type !== "text") {
       if (reply?.refusal) showNotice(reply.refusal);
@@ -27,6 +26,7 @@ export function forwardControls(lab) {
     placeBeside(refusal, control);
   }
 
+  lab.on("acted", () => refusal.hidden = true);
   document.addEventListener("click", async (event) => {
     const cell = hit(event, "[data-cell]:not([data-weight])");
     if (cell) return askWhy(lab, cell, false);

@@ -37,7 +37,8 @@ export function placeBeside(floating, anchor) {
   const box = anchor.getBoundingClientRect();
   const { offsetWidth: width, offsetHeight: height } = floating;
   const left = Math.min(box.left + (box.width - width) / 2, root.clientWidth - width - 8);
-  const top = box.bottom + height + 8 > innerHeight ? box.top - height - 6 : box.bottom + 6;
+  const isAbove = box.bottom + height + 8 > innerHeight && box.top > height + 6;
+  const top = isAbove ? box.top - height - 6 : box.bottom + 6;
   floating.style.left = `${Math.max(8, left) + scrollX}px`;
   floating.style.top = `${top + scrollY}px`;
 }

@@ -2,6 +2,7 @@
 
 import { focusCell } from "./controls.js";
 import { hit, one, placeBeside } from "./dom.js";
+import { showNotice } from "./status.js";
 import { gestureOf } from "./undo.js";
 
 const STEP = 0.1;
@@ -33,6 +34,7 @@ export function editWeights(lab) {
     follow();
     placeBeside(editor, cell);
     field.focus({ preventScroll: true });
+    placeBeside(editor, cell); // on a phone, that focus collapses the bar and moves the cell
     if (!isTyped) field.select();
   }
 
@@ -50,12 +52,24 @@ export function editWeights(lab) {
   async function commit() {
     if (!open || !isTyped) return true;
     isTyped = false;
-    const typed = field.value;
-    const sent = lab.act({ do: "set-weight", name: open.address, value: typed });
-    const refusal = lab.python ? (await sent)?.refusal : "";
-    refuse(refusal ?? "");
-    if (refusal) [field.value, isTyped] = [typed, true];
-    return !refusal;
+    const [editing, typed] = [open, field.value];
+    const answered = lab.act({ do: "set-weight", name: open.address, value: typed }).then((reply) => {
+      const refusal = reply?.refusal ?? "";
+      if (open === editing) refuse(refusal);
+      else if (refusal) showNotice(refusal); // the reader has moved on
+      if (refusal && open === editing && !isTyped) [field.value, isTyped] = [typed, true];
+      return !refusal;
+    });
+    return !lab.python || await answered;
+  }
+
+  /**
+   * Commit and close, unless the reader has opened another weight or typed again meanwhile.
+   * @param {boolean} refocus
+   */
+  async function finish(refocus) {
+    const editing = open;
+    if (await commit() && open === editing && !isTyped) close(refocus);
   }
 
   /** @param {number} step */
@@ -97,7 +111,10 @@ export function editWeights(lab) {
 
   lab.on("painted", follow);
   field.addEventListener("input", () => isTyped = true);
-  editor.addEventListener("keydown", async (event) => {
+  // The buttons leave the focus in the field. Else a phone's keyboard would close, and move them mid-tap.
+  editor.addEventListener("mousedown", (event) => hit(event, "[data-edit]") && event.preventDefault());
+  editor.addEventListener("keydown", (event) => {
+    if (event.isComposing) return;
     const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (event.key === "Escape") {
       event.stopPropagation();
@@ -107,19 +124,17 @@ export function editWeights(lab) {
       nudge(direction * (event.shiftKey ? 1 : STEP));
     } else if (event.target === field && (event.key === "Enter" || event.key === "Tab" && isTyped)) {
       event.preventDefault();
-      if (await commit()) close(true);
+      finish(true);
     }
   });
-  editor.addEventListener("focusout", async ({ relatedTarget: next }) => {
-    const leaving = open;
-    const isElsewhere = next instanceof Element && !next.closest("#editor, [data-weight], main");
-    if (isElsewhere && await commit() && open === leaving) close(false);
+  editor.addEventListener("focusout", ({ relatedTarget: next }) => {
+    if (next instanceof Element && !next.closest("#editor, [data-weight], main")) finish(false);
   });
-  document.addEventListener("click", async (event) => {
+  document.addEventListener("click", (event) => {
     const [cell, button] = [hit(event, "[data-weight]"), hit(event, "#editor [data-edit]")];
     if (cell) begin(cell);
     else if (button) buttons[button.dataset.edit ?? ""]();
-    else if (open && !hit(event, "#editor") && await commit()) close(false);
+    else if (open && !hit(event, "#editor")) finish(false);
   });
   document.addEventListener("keydown", (event) => {
     const cell = hit(event, "[data-weight]");

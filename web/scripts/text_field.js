@@ -7,17 +7,21 @@ export function followTextField(lab) {
   const send = () => lab.act({ do: "type-text", value: field.value, gesture: gestureOf("text") });
   let isComposing = false;
 
+  /** @param {string} text shown from its end, which is where the prediction follows on */
+  function show(text) {
+    field.value = text;
+    field.scrollTo(field.scrollWidth, field.scrollHeight);
+  }
+
   const linked = new URLSearchParams(lab.link).get("text");
   if (field.value !== field.defaultValue) send(); // typed before this script arrived
-  else if (linked !== null && linked.length < 100_000) field.value = linked;
+  else if (linked !== null && linked.length < 100_000) show(linked);
 
   field.addEventListener("input", send);
   field.addEventListener("compositionstart", () => isComposing = true);
   field.addEventListener("compositionend", () => isComposing = false);
   lab.on("reply", ({ text }) => {
     const isAhead = isComposing || lab.waiting.some(({ action }) => action.do === "type-text");
-    if (isAhead || field.value === text) return;
-    field.value = text;
-    field.scrollTo(field.scrollWidth, field.scrollHeight);
+    if (!isAhead && field.value !== text) show(text);
   });
 }
