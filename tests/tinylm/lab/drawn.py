@@ -1,5 +1,6 @@
 """Draw the site's pages without a browser, and read them back as trees."""
 
+import re
 from functools import cache
 from html.parser import HTMLParser
 from xml.etree.ElementTree import Element, SubElement
@@ -80,3 +81,16 @@ def having(root, attribute):
 
 def of_class(root, name):
     return [element for element in root.iter() if name in element.get("class", "").split()]
+
+
+def is_printed_as(value, text):
+    """Whether the text is the value, to within half of its last digit."""
+    text = text.replace("−", "-")
+    if text.endswith("%"):
+        value, text = value * 100, text[:-1]
+    if text == "0":
+        return abs(value) < 1e-12  # what cancels exactly on one machine may not on another
+    if text[0] in "<>":
+        return 0 < value < float(text[1:]) if text[0] == "<" else float(text[1:]) < value <= 100
+    decimals, exponent = re.fullmatch(r"-?\d+\.?(\d*)(?:e(-?\d+))?", text).groups()
+    return abs(value - float(text)) <= 0.5001 * 10.0 ** (int(exponent or 0) - len(decimals))

@@ -92,6 +92,10 @@ def test_changing_the_model_carries_over_what_still_makes_sense():
     assert act(before, "use-model", value="readable") == after
 
 
+def test_changing_the_model_stays_in_the_lecture():
+    assert act(read_link("show=lecture0:2,head:1"), "use-model", value="readable").choices == {"lecture0": 2}
+
+
 def test_a_switch_zeroes_its_part_alone_and_switches_back():
     start = Experiment("readable")
     off = act(start, "switch", "blocks.0.attention.mixed:1")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.tinylm.lab.drawn import act, everything, having, of_class, page, tree, words
+from tests.tinylm.lab.drawn import act, everything, having, is_printed_as, of_class, page, tree, words
 from tests.tinylm.lab.experiments import random_experiment
 from tinylm.lab.experiment import Experiment, Question
 from tinylm.lab.link import read_address, read_link
@@ -23,19 +23,6 @@ def drawn_cells(experiment):
     """Each number on any page: its address, and what is printed there."""
     cells = having(tree(everything(experiment)), "data-cell")
     return sorted({(read_address(each.get("data-cell")), words(each)) for each in cells})
-
-
-def is_printed_as(value, text):
-    """Whether the text is the value, to within half of its last digit."""
-    text = text.replace("−", "-")
-    if text.endswith("%"):
-        value, text = value * 100, text[:-1]
-    if text == "0":
-        return value == 0
-    if text[0] in "<>":
-        return 0 < value < float(text[1:]) if text[0] == "<" else float(text[1:]) < value <= 100
-    decimals, exponent = re.fullmatch(r"-?\d+\.?(\d*)(?:e(-?\d+))?", text).groups()
-    return abs(value - float(text)) <= 0.5001 * 10.0 ** (int(exponent or 0) - len(decimals))
 
 
 def panel(experiment):
