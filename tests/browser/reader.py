@@ -1,39 +1,43 @@
-"""What the hosting tests do on a page."""
+"""Use a page as a reader does, and compare what it shows with what CPython computes."""
 
-import numpy as np
-from playwright.sync_api import Frame, Page
+import pytest
+from playwright.sync_api import Locator, Page, expect
 
-import tinylm
-from tinylm.lab.experiment import Experiment
+from tinylm.lab.link import read_link
+from tinylm.lab.scene import Scene
 
-TEXT = "the dog sat on the"
+START_MS = 60_000
 
 
-def live(page: Page | Frame, name: str | None = None) -> None:
-    """Wait until the page shows the current state, and is the one named."""
-    page.wait_for_selector(
-        "html[data-state=live]" + (f"[data-page={name}]" if name else ""), state="attached"
+def reach(page: Page, state: str = "live") -> None:
+    page.wait_for_selector(f"html[data-state={state}]", state="attached", timeout=START_MS)
+
+
+def open_live(page: Page, url: str) -> None:
+    page.goto(url)
+    reach(page)
+
+
+def figure(page: Page, name: str) -> Locator:
+    return page.locator(f"[data-figure={name}]").first
+
+
+def cell(within: Page | Locator, address: str) -> Locator:
+    return within.locator(f'[data-cell="{address}"]:visible').first
+
+
+def go_to(page: Page, name: str) -> None:
+    page.locator(f'nav a[href^="{name}.html"]').first.click()
+    expect(page.locator("html")).to_have_attribute("data-page", name)
+    reach(page)
+
+
+def assert_predicts(page: Page, link: str) -> None:
+    """Once live, the page's next tokens are those of the state that this link describes."""
+    reach(page)
+    shown = page.locator("#next [data-token]").evaluate_all(
+        "items => items.map(({dataset}) => [Number(dataset.token), Number(dataset.p)])"
     )
-
-
-def write(page: Page | Frame, text: str = TEXT) -> None:
-    page.fill("#text", text)
-    live(page)
-
-
-def go_to(page: Page | Frame, name: str) -> None:
-    page.click(f".stages a[href*={name}]")
-    live(page, name)
-
-
-def predicts(page: Page | Frame, text: str = TEXT) -> bool:
-    """Whether the best guess on show is the default model's for this text."""
-    best = page.locator("#next [data-token]").first
-    return is_best_guess(text, best.get_attribute("data-token") or "", best.get_attribute("data-p") or "")
-
-
-def is_best_guess(text: str, token: str, chance: str) -> bool:
-    model = tinylm.load(Experiment().model)
-    logits = model.run(model.tokenizer.encode(text))["logits"][-1]
-    expected = 1 / np.exp(logits - logits.max()).sum()
-    return int(token) == logits.argmax() and abs(float(chance) - expected) < 1e-5
+    chances = Scene(read_link(link))["probabilities"][-1]
+    assert [p for _, p in shown] == pytest.approx(sorted(chances, reverse=True)[:5], abs=1e-5), page.url
+    assert [p for _, p in shown] == pytest.approx([chances[id] for id, _ in shown], abs=1e-5), page.url
