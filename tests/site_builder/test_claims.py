@@ -43,14 +43,9 @@ def likeliest(experiment, position=None):
     return scene.vocabulary[scene.likeliest(1, position)[0]].lstrip("▁")
 
 
-def plural_share(experiment):
-    """Of the chance of a verb that shows number, how much goes to a plural."""
-    scene = Scene(experiment)
-    plural, singular = (
-        sum(scene["probabilities"][-1, scene.vocabulary.index("▁" + verb)] for verb in verbs)
-        for verbs in (PLURAL, SINGULAR)
-    )
-    return plural / (plural + singular)
+def chance_of_a_verb(experiment):
+    scene, verbs = Scene(experiment), SINGULAR | PLURAL | {"sat", "ran"}
+    return sum(scene["probabilities"][-1, scene.vocabulary.index("▁" + verb)] for verb in verbs)
 
 
 def looks_at(experiment, head=0):
@@ -147,6 +142,17 @@ def test_embeddings_the_dog_leaves_the_animals_and_crosses_the_map(model):
     assert math.dist(flat_map.places(before)[dog], flat_map.places(after)[dog]) > 50
 
 
+def test_embeddings_the_rows_of_cat_and_the_read_as_described():
+    the, (animal, action, place, outdoors) = load("tiny").weights["embedding"][:2]
+    assert animal > 1 and action == place == 0 and outdoors < 0
+    assert (the < 0).all()
+
+
+def test_embeddings_readable_fills_its_first_columns_and_leaves_the_rest_empty():
+    used = load("readable").weights["embedding"].any(axis=0).tolist()
+    assert used == [True] * 13 + [False] * 16
+
+
 @both_models
 def test_embeddings_what_works_for_cat_works_for_dog(model):
     for text in ("the {}", "the {} sat", "the {} sat on", "the {} ran on the"):
@@ -160,6 +166,13 @@ def test_positions_waves_stay_within_one_and_tell_every_position_apart(model):
     waves = Scene(Experiment(model, "the " * 100))["positions"]
     assert np.abs(waves).max() <= 1
     assert len(np.unique(waves.round(2), axis=0)) == load(model).context
+
+
+@both_models
+def test_positions_waves_come_in_pairs_of_sine_and_cosine(model):
+    waves = Scene(Experiment(model, "the " * 12))["positions"]
+    pairs = waves[:, waves.any(axis=0)].reshape(12, 2, 2)
+    np.testing.assert_allclose((pairs**2).sum(axis=-1), 1)
 
 
 def test_positions_have_four_dimensions_to_themselves_in_readable_only():
@@ -198,7 +211,7 @@ def test_attention_in_tiny_the_looks_back_at_the_action():
         assert (looks_at(experiment), likeliest(experiment)) == (action, place)
 
 
-def test_attention_in_tiny_other_words_look_at_their_own_kind():
+def test_attention_in_tiny_other_words_look_at_themselves_or_at_similar_words():
     kinds = [{"cat", "dog"}, {"sat", "ran"}, {"on", "mat", "grass"}]
     for example in load("tiny").labels.examples:
         text = example.split()
@@ -207,15 +220,15 @@ def test_attention_in_tiny_other_words_look_at_their_own_kind():
             assert any({text[end - 1], looked_at} <= kind for kind in kinds), (text[:end], looked_at)
 
 
-def with_and_without_head(label):
-    experiment = tried("readable", "attention", label, read_link("model=readable&off=positions"))
+def with_and_without_head(name):
+    experiment = tried("readable", "attention", f"Needs “{name}”", read_link("model=readable&off=positions"))
     scene = Scene(experiment)
-    assert scene.labels.heads[scene.head].name == label.lower()
+    assert scene.labels.heads[scene.head].name == name
     return experiment, act(experiment, "switch", f"{ATTENTION}mixed:{scene.head}")
 
 
 @pytest.mark.parametrize(
-    ("label", "best", "others"), [("Previous", "mat", ANIMALS), ("Topic", "rock", PLACES)]
+    ("label", "best", "others"), [("previous", "mat", ANIMALS), ("topic", "rock", PLACES)]
 )
 def test_attention_without_its_head_a_text_goes_on_differently(label, best, others):
     with_it, without_it = with_and_without_head(label)
@@ -223,10 +236,27 @@ def test_attention_without_its_head_a_text_goes_on_differently(label, best, othe
     assert likeliest(without_it) in others - {best}
 
 
-def test_attention_without_the_subject_head_the_model_loses_count():
-    with_it, without_it = with_and_without_head("Subject")
-    assert plural_share(with_it) > 0.95
-    assert plural_share(without_it) == pytest.approx(0.5, abs=0.1)
+def test_attention_without_the_subject_head_no_verb_is_expected():
+    with_it, without_it = with_and_without_head("subject")
+    assert likeliest(with_it) in PLURAL
+    assert chance_of_a_verb(with_it) > 0.7
+    assert chance_of_a_verb(without_it) < 0.35
+
+
+def test_attention_in_tiny_keys_and_values_copy_the_input_and_two_negatives_ask_for_the_action():
+    scene, animal, action = Scene(Experiment()), dimension("tiny", "animal"), dimension("tiny", "action")
+    assert (scene[ATTENTION + "keys"][0] == scene["input"]).all()
+    assert (scene[ATTENTION + "values"][0] == scene["input"]).all()
+    assert max(scene["input"][-1, animal], scene[ATTENTION + "query"][animal, action]) < 0
+    assert scene[ATTENTION + "queries"][0, -1, action] > 0
+
+
+def test_attention_beat_and_near_keys_are_made_from_the_waves():
+    model = load("readable")
+    slots = [slot for head in model.labels.heads for slot in head.match_slots]
+    timed = model.weights[ATTENTION + "key"][:, [slot.startswith(("beat", "near")) for slot in slots]]
+    used = {model.labels.dimensions[row] for row in np.flatnonzero(timed.any(axis=1))}
+    assert used == set(model.labels.groups["position"])
 
 
 def test_attention_no_head_sees_what_another_finds():
@@ -329,9 +359,11 @@ def test_prediction_cold_draws_nearly_always_agree_and_hot_ones_do_not(model):
     assert hot < 0.5
 
 
-@both_models
-def test_generation_greedy_loops_and_drawing_at_random_escapes(model):
-    looping = tried(model, "generation", "Start afresh")
+@pytest.mark.parametrize(
+    ("model", "label"), [("tiny", "Start afresh with readable"), ("readable", "Start afresh")]
+)
+def test_generation_greedy_loops_and_drawing_at_random_escapes(model, label):
+    looping = tried(model, "generation", label)
     while not of_class(figure(looping, "writer"), "loop"):
         looping = write(looping, 1)
         assert len(looping.written) < 30
@@ -339,7 +371,7 @@ def test_generation_greedy_loops_and_drawing_at_random_escapes(model):
     stuck = write(looping, 20).written
     assert starts[0].sampler == looping.sampler
     assert write(starts[0], 20).written != stuck
-    assert sum(write(start, 20).written != stuck for start in starts) > 5
+    assert sum(write(start, 20).written != stuck for start in starts) >= 9
 
 
 def test_generation_readable_writes_whole_sentences_and_tiny_has_no_full_stop():
