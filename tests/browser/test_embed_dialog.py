@@ -18,7 +18,6 @@ NASTY = """the dog ran on the "></iframe><img src=x onerror=alert(1)> {{7*7}} &a
 
 
 def open_dialog(page: Page, figure: str) -> Locator:
-    page.click(f"[data-figure={figure}] .figure-tools summary")
     page.click(f"[data-figure={figure}] [data-embed]")
     return page.get_by_role("dialog", name="Embed this figure")
 

@@ -98,11 +98,10 @@ function openDialog(lab, figure) {
   dialog.addEventListener("close", () => {
     closed.abort();
     dialog.remove();
-    one(".figure-tools summary", figure).focus();
+    one("[data-embed]", figure).focus();
   });
   one(".embed-local", dialog).hidden = !isLocal(here) && !runtime.inline;
   one(".embed-actions a", dialog).hidden = Boolean(runtime.inline); // the one-file site has no embeds beside it
-  figure.querySelector(".figure-tools")?.removeAttribute("open");
   document.body.append(dialog);
   dialog.showModal();
   update();
