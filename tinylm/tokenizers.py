@@ -1,4 +1,4 @@
-"""Text to token ids and back, for the hand-set models."""
+"""Text to token ids and back: what every tokenizer offers, and those of the hand-set models."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ _PLAIN = str.maketrans("‘’“”", "''\"\"", _INVISIBLE)
 
 
 class Piece(NamedTuple):
-    """A stretch of the text. One that the vocabulary lacks has no id, and the model never sees it."""
+    """A stretch of the text, as shown. One that the vocabulary lacks has no id: the model never sees it."""
 
     text: str
     id: int | None

@@ -26,6 +26,8 @@ class StandIns(dict[int, str]):
         self._stand_in = stand_in
 
     def __missing__(self, code: int) -> str:
+        if len(self) > 20_000:  # all of Unicode would take 80 MB
+            self.clear()
         found = self[code] = self._stand_in(chr(code))
         return found
 

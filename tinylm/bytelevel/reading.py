@@ -12,7 +12,7 @@ from tinylm.translation import translatable
 WORDING |= {
     "tokenizer_not_json": translatable("tokenizer.json is cut short, or is not JSON, at line %(line)s."),
     "tokenizer_mangled": translatable("tokenizer.json is damaged (at “%(part)s”)."),
-    "tokenizer_unsupported": translatable("This tokenizer has %(setting)s = %(value)s, which tinylm lacks."),
+    "tokenizer_unsupported": translatable("tinylm cannot run a tokenizer whose %(setting)s is %(value)s."),
 }
 
 T = TypeVar("T")
@@ -47,11 +47,10 @@ class Rules(NamedTuple):
 
 def read_rules(text: str) -> Rules:
     try:
-        file = _checked(json.loads(text.removeprefix("\ufeff")), dict, "model")
-    except json.JSONDecodeError as error:
-        raise InputError("tokenizer_not_json", line=error.lineno) from None
-    except RecursionError:
-        raise InputError("tokenizer_not_json", line=1) from None
+        parsed = json.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise InputError("tokenizer_not_json", line=getattr(error, "lineno", 1)) from None
+    file = _checked(parsed, dict, "model")
     model = _checked(file.get("model"), dict, "model")
     _require("model.type", model.get("type", "BPE"), "BPE")
     _require_off("model", model, _MODEL_OPTIONS)
@@ -95,10 +94,9 @@ def _steps(value: object, part: str, plural: str) -> Iterator[Json]:
 
 
 def _cutters(value: object) -> list[Cutter]:
-    *first, last = list(_steps(value, "pre_tokenizer", "pretokenizers")) or [{}]
-    for step in first:
-        _require("pre_tokenizer", step.get("type"), "Digits")
-    _require("pre_tokenizer", last.get("type"), "ByteLevel")
+    *first, last = steps = list(_steps(value, "pre_tokenizer", "pretokenizers")) or [{}]
+    kinds = [step.get("type") for step in steps]
+    _require("pre_tokenizer", kinds, ["Digits"] * len(first) + ["ByteLevel"])
     _require_off("pre_tokenizer", last, ["add_prefix_space"])
     _require("pre_tokenizer.use_regex", last.get("use_regex", True), True)
     digits = [cutting.digits_apart if s.get("individual_digits") else cutting.numbers_apart for s in first]
@@ -115,7 +113,7 @@ def _ids(value: object) -> dict[str, int]:
 
 def _ranks(value: object, ids: dict[str, int]) -> dict[str, int]:
     ranks = {}
-    for rank, merge in zip(count(), _checked(value, list, "model.merges")):
+    for rank, merge in enumerate(_checked(value, list, "model.merges")):
         written = isinstance(merge, str)
         if written and merge.startswith("#version"):  # the heading of a merges.txt
             continue

@@ -2,8 +2,7 @@
 
 import re
 from codecs import getincrementaldecoder
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Self
 
 from tinylm.bytelevel.alphabet import SYMBOLS, to_bytes, to_symbols
@@ -14,6 +13,7 @@ from tinylm.bytelevel.reading import Rules, read_rules
 from tinylm.tokenizers import Piece, Tokenizer
 
 REMEMBERED_WORDS = 20_000
+LONGEST_REMEMBERED = 100
 
 
 class Cluster(NamedTuple):
@@ -36,19 +36,35 @@ class _Finder:
                 yield part, self._ids.get(part)
 
 
+class _Memory(dict[str, tuple[Piece, ...]]):
+    """The pieces of recent words. Long ones are left out, so that typing on after one uses up no memory."""
+
+    def __init__(self, merged: Callable[[str], tuple[Piece, ...]]) -> None:
+        self._merged = merged
+
+    def __missing__(self, word: str) -> tuple[Piece, ...]:
+        pieces = self._merged(word)
+        if len(self) >= REMEMBERED_WORDS:
+            self.clear()
+        if len(word) <= LONGEST_REMEMBERED:
+            self[word] = pieces
+        return pieces
+
+
 class ByteLevelTokenizer(Tokenizer):
     """`vocabulary` and `split` give labels to show; `spell` and `decode` give the text itself."""
 
     def __init__(self, rules: Rules, size: int = 0) -> None:
         self._rules = rules
-        self._symbols = [*rules.ids, *(to_symbols(t.text) for t in rules.added if t.id >= len(rules.ids))]
+        added = [t._replace(text=self._normalise(t.text)) if t.normalised else t for t in rules.added]
+        self._symbols = [*rules.ids, *(to_symbols(t.text) for t in added if t.id >= len(rules.ids))]
         spare = range(len(self._symbols), size)
         super().__init__([*map(label, self._symbols), *(f"⟨#{id}⟩" for id in spare)])
         self._symbols += [""] * len(spare)
         self._unknown = {ord(symbol): None for symbol in SYMBOLS if symbol not in rules.ids}
-        self._raw = _Finder({t.text: t.id for t in rules.added if not t.normalised})
-        self._normalised = _Finder({self._normalise(t.text): t.id for t in rules.added if t.normalised})
-        self._word_pieces = lru_cache(REMEMBERED_WORDS)(self._merged)
+        self._raw = _Finder({t.text: t.id for t in added if not t.normalised})
+        self._normalised = _Finder({t.text: t.id for t in added if t.normalised})
+        self._pieces = _Memory(self._merged)
 
     @classmethod
     def from_json(cls, text: str, size: int = 0) -> Self:
@@ -81,7 +97,7 @@ class ByteLevelTokenizer(Tokenizer):
                 words = [part]
                 for cut in self._rules.cutters:
                     words = [word for longer in words for word in cut(longer)]
-                yield from zip(words, map(self._word_pieces, words), strict=True)
+                yield from zip(words, map(self._pieces.__getitem__, words), strict=True)
 
     def _merged(self, word: str) -> tuple[Piece, ...]:
         """Bytes that the vocabulary lacks are dropped first, so a token can reach across one."""
