@@ -1,6 +1,6 @@
 """Names for the parts of a model that was set by hand. The forward pass never reads them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,11 @@ class Neuron:
 
 @dataclass(frozen=True)
 class Labels:
-    groups: dict[str, tuple[str, ...]]  # the dimensions in order, under the name of their group
-    heads: tuple[Head, ...]
-    neurons: tuple[Neuron, ...]
-    examples: tuple[str, ...]  # whole sentences of the kind that the model is made for
-    prompt: str  # the text that a reader starts from
+    groups: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the dimensions in order, by group
+    heads: tuple[Head, ...] = ()
+    neurons: tuple[Neuron, ...] = ()
+    examples: tuple[str, ...] = ()  # whole sentences of the kind that the model is made for
+    prompt: str = ""  # the text that a reader starts from
 
     @property
     def dimensions(self) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from tinylm import forward
 from tinylm.arrays import Array, Hook, Trace, Weights, hook_under, unchanged, weights_under
+from tinylm.cache import KeyValueCache
 from tinylm.errors import InputError
 from tinylm.labels import Labels
 from tinylm.sampling import Sampler
@@ -36,11 +37,12 @@ class Address(NamedTuple):
 
 @dataclass(frozen=True)
 class Architecture:
-    place: Callable[[Array], Array]  # positions to vectors
+    embed: Callable[[Array, Array, Weights, Hook], Array]
     block: Callable[[Array, Array, Weights, Hook, int], Array]
     layers: int
     heads: int
     output_table: str  # the weight that scores the next token: "embedding" when the two are tied
+    final_norm: Callable[[Array, Weights, Hook], Array] = lambda x, w, hook: x
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class Model:
     tokenizer: Tokenizer = field(repr=False)
     architecture: Architecture = field(repr=False)
     weights: Weights = field(repr=False)
-    labels: Labels = field(repr=False)
+    labels: Labels = field(repr=False, default_factory=Labels)  # a checkpoint has none
 
     @property
     def width(self) -> int:
@@ -61,7 +63,7 @@ class Model:
         return sum(weight.size for weight in self.weights.values())
 
     def embed(self, ids: Array, positions: Array, hook: Hook = unchanged) -> Array:
-        return forward.embed(ids, positions, self.weights, hook, self.architecture.place)
+        return self.architecture.embed(ids, positions, self.weights, hook)
 
     def block(self, layer: int, x: Array, positions: Array, hook: Hook = unchanged) -> Array:
         part = f"blocks.{layer}"
@@ -69,14 +71,20 @@ class Model:
         return self.architecture.block(x, positions, weights, hook_under(hook, part), self.architecture.heads)
 
     def unembed(self, x: Array, hook: Hook = unchanged) -> Array:
+        part = "final_norm"
+        x = self.architecture.final_norm(x, weights_under(self.weights, part), hook_under(hook, part))
         return forward.unembed(x, self.weights[self.architecture.output_table], hook)
 
-    def logits(self, ids: Array, positions: Array, hook: Hook = unchanged) -> Array:
-        """The three steps in a row, with no checks and no trace."""
+    def residual(self, ids: Array, positions: Array, hook: Hook = unchanged) -> Array:
+        """The residual stream after the last block."""
         x = self.embed(ids, positions, hook)
         for layer in range(self.architecture.layers):
             x = self.block(layer, x, positions, hook)
-        return self.unembed(x, hook)
+        return x
+
+    def logits(self, ids: Array, positions: Array, hook: Hook = unchanged) -> Array:
+        """The three steps in a row, with no checks and no trace."""
+        return self.unembed(self.residual(ids, positions, hook), hook)
 
     def run(
         self, ids: Sequence[int] | Array, hook: Hook | None = None, keep: Collection[str] | None = None
@@ -112,7 +120,10 @@ class Model:
         seed: int = 0,
         hook: Hook | None = None,
     ) -> list[int]:
-        """Continue the text, and return the new ids. Each step reads the last `context` tokens."""
+        """Continue the text, and return the new ids. Each step reads the last `context` tokens.
+
+        A hook may treat each position in its own way, so it is shown them all at every step, with no cache.
+        """
         if steps < 0:
             raise InputError("bad_steps", value=steps)
         sampler = Sampler(temperature, top_k, top_p, seed)
@@ -120,11 +131,20 @@ class Model:
         if checked.ndim != 1:
             raise InputError("ids_not_whole")
         text: list[int] = checked.tolist()
+        cache = KeyValueCache(min(len(text) + steps, self.context))
         for _ in range(steps):
-            window = np.array(text[-self.context :])
-            logits = self.run(window, hook, keep=("logits",))["logits"]
-            text.append(sampler.choose(logits[-1], len(text)))
+            if hook is None:
+                logits = self._next_logits(text, cache)
+            else:
+                logits = self.run(text[-self.context :], hook, keep=("logits",))["logits"][-1]
+            text.append(sampler.choose(logits.astype(float), len(text)))
         return text[len(ids) :]
+
+    def _next_logits(self, text: list[int], cache: KeyValueCache) -> Array:
+        if len(text) > self.context:  # the window has slid, which changes every key and value
+            cache.length = 0
+        unread = np.array(text[-self.context :][cache.length :])
+        return self.unembed(self.residual(unread, cache.advance(len(unread)), cache)[-1])
 
     def edited(self, edits: Mapping[Address, float]) -> Model:
         """A copy with some weights changed. It shares every array that no edit touches."""

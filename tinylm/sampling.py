@@ -71,5 +71,7 @@ class Sampler:
         return random.Random((int(self.seed) << 32) + position).random()
 
     def choose(self, logits: Array, position: int) -> int:
-        chances = cut(probabilities(logits, self.temperature), self.top_k, self.top_p)
+        chances = probabilities(logits, self.temperature)
+        if self.top_k is not None or self.top_p < 1:  # cutting sorts the whole vocabulary
+            chances = cut(chances, self.top_k, self.top_p)
         return draw(chances, self.dart(position))

@@ -68,7 +68,11 @@ def build() -> Model:
         context=12,
         tokenizer=WordTokenizer(list(WORDS)),
         architecture=Architecture(
-            place, forward.attention_block, layers=1, heads=1, output_table="embedding"
+            partial(forward.embed, place=place),
+            forward.attention_block,
+            layers=1,
+            heads=1,
+            output_table="embedding",
         ),
         weights=read_only(weights),
         labels=Labels(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -26,11 +27,13 @@ def record(
         "places": source(np.arange(checked.shape[-1]), prefix + "places", "text"),
     }
 
-    place = model.architecture.place
-    if isinstance(place, partial):  # arrays bound to it, such as the waves' speeds, go by their keywords
-        bound = {key: named(key, x) for key, x in place.keywords.items() if isinstance(x, np.ndarray)}
-        place = partial(place, **bound)
-        trace |= bound
+    def with_names(part: Any) -> Any:
+        """Arrays bound to a part of the architecture, such as the waves' speeds, go by their keywords."""
+        if not isinstance(part, partial):
+            return part
+        bound = {key: named(key, x) for key, x in part.keywords.items() if isinstance(x, np.ndarray)}
+        trace.update(bound)
+        return partial(part, **{key: with_names(x) for key, x in part.keywords.items()} | bound)
 
     def watch(name: str, value: Array) -> Array:
         if hook is not None and (returned := hook(name, value)) is not None:
@@ -38,6 +41,7 @@ def record(
         trace[name] = named(prefix + name, value)
         return Recorded(trace[name].step)  # a second array, so that a later `x += y` leaves the trace alone
 
-    recording = replace(model, weights=weights, architecture=replace(model.architecture, place=place))
+    parts = {key: with_names(part) for key, part in vars(model.architecture).items()}
+    recording = replace(model, weights=weights, architecture=replace(model.architecture, **parts))
     recording.logits(trace["ids"], trace["places"], watch)
     return trace

@@ -34,7 +34,11 @@ def build() -> Model:
         context=32,
         tokenizer=SubwordTokenizer(pieces),
         architecture=Architecture(
-            place, forward.transformer_block, layers=1, heads=len(HEADS), output_table="unembedding"
+            partial(forward.embed, place=place),
+            forward.transformer_block,
+            layers=1,
+            heads=len(HEADS),
+            output_table="unembedding",
         ),
         weights=read_only(weights),
         labels=Labels(
