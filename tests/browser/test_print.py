@@ -27,6 +27,7 @@ def test_paper_is_light_and_holds_everything_but_the_controls(new_page, site_url
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
     expect(page.locator("#next")).to_be_visible()
     expect(page.locator("[data-figure=chances] .number-field")).to_be_visible()
+    assert page.locator(".bar").bounding_box()["height"] < A4["height"] / 5
     assert page.locator("#text").evaluate("field => field.scrollHeight <= field.clientHeight")
 
 

@@ -12,6 +12,7 @@ from tests.tinylm.lab import drawn
 from tests.tinylm.lab.experiments import random_experiment
 from tinylm.lab.experiment import Experiment
 from tinylm.lab.figures import FIGURES
+from tinylm.lab.figures.temperatures import COLD, HOT
 from tinylm.lab.link import read_address, read_link
 from tinylm.lab.scene import Scene
 from tinylm.lab.spreadsheets import figure_csv
@@ -57,7 +58,7 @@ def test_figures_without_cells_have_tables_of_their_own():
     assert tables(start, "merges")[0][1] == [1, "he", "h", "e", 10]
     assert tables(start, "pipeline")[-1][0][:2] == ["probability", "the (0)"]
     _, cold, hot = tables(start, "temperatures")[0]
-    assert (cold[0], hot[0], cold[2]) == (0.1, 5, start.text)
+    assert (cold[0], hot[0], cold[2]) == (COLD, HOT, start.text)
     assert cold[3].startswith(" mat")
 
 
