@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Iterable
 from contextlib import closing
+from itertools import takewhile
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -53,7 +54,17 @@ def visit(context: BrowserContext, host: Host) -> tuple[float, set[str]]:
         page.goto(host.url, wait_until="commit")
         elapsed = page.evaluate("live")
         page.wait_for_timeout(SETTLE_MS)
-    return elapsed, set(host.requests)
+    return elapsed, set(takewhile("service-worker.js".__ne__, host.requests))  # the offline copy follows
+
+
+def files_to_copy(browser: Browser, host: Host) -> set[str]:
+    """What a first visit downloads in all, the offline copy included."""
+    with closing(browser.new_context()) as context:
+        host.requests.clear()
+        page = context.new_page()
+        page.goto(host.url)
+        page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+    return set(host.requests)
 
 
 def files_to_read(browser: Browser, host: Host) -> set[str]:
@@ -95,6 +106,8 @@ def compare(browser: Browser, ours: Host, stock: Host, runs: int) -> None:
     runtime_again = [name for name in second_visits[-1][1] if name.endswith(".bin")]
     print(f"first visit: {speed_up:.2f} times as soon as stock")
     print(f"before the page can be read: {gzipped_size(ours, files_to_read(browser, ours)) / 1e3:.0f} kB")
+    copied = files_to_copy(browser, ours) - first_visits[-1][1]
+    print(f"afterwards, for the offline copy: {gzipped_size(ours, copied) / 1e3:.0f} kB")
     print(f"runtime downloaded on a second visit: {gzipped_size(ours, runtime_again)} bytes")
 
 
