@@ -23,10 +23,14 @@ def start(templates):
     environment = jinja2.Environment(loader=jinja2.ModuleLoader(templates), autoescape=True)
     names = globals() | {"environment": environment, "load": __import__("importlib").import_module}
     return lambda request: str(eval(request, names))
+'''
+
+REHEARSAL = b"""
+from tinylm.lab.session import start
 
 def rehearse(templates):
     start(templates)("environment.get_template('greeting').render(), load('colorsys')")
-'''
+"""
 
 SCRIPT = """
 import { startPython } from "./python/start.js";
@@ -53,7 +57,8 @@ def compiled_templates(sources: dict[str, str]) -> dict[str, str]:
 def bare_site(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """Import this into a test module to have it served in place of the whole site."""
     package, folder = tmp_path_factory.mktemp("package"), tmp_path_factory.mktemp("bare")
-    write_folder(package, {"__init__.py": b"", "lab/__init__.py": b"", "lab/session.py": LAB})
+    lab = {"lab/__init__.py": b"", "lab/session.py": LAB, "lab/rehearsal.py": REHEARSAL}
+    write_folder(package, {"__init__.py": b"", **lab})
     assets = Assets()
     runtime = add_runtime(assets, compiled_templates({"greeting": "Hello, {{ name }}"}), package)
     head = '<!doctype html><link rel="icon" href="data:,">'

@@ -14,8 +14,9 @@ from site_builder.runtime.edits import edited
 
 def runtime_with(package: Path, rehearsal: str) -> dict[str, bytes]:
     """The runtime's parts, unpacked, for a lab whose rehearsal is the given statement."""
-    session = f"import numpy\nstart = str\ndef rehearse(templates): {rehearsal}\n"
-    write_folder(package, {"__init__.py": b"", "lab/__init__.py": b"", "lab/session.py": session.encode()})
+    source = f"import numpy\n\ndef rehearse(templates): {rehearsal}\n"
+    lab = {"lab/__init__.py": b"", "lab/session.py": b"start = str", "lab/rehearsal.py": source.encode()}
+    write_folder(package, {"__init__.py": b"", **lab})
     assets = Assets()
     files = add_runtime(assets, {}, package).manifest["files"]
     return {name: gzip.decompress(assets.files[entry["url"]]) for name, entry in files.items()}
@@ -37,7 +38,7 @@ def test_the_edited_jinja_can_still_compile(tmp_path: Path) -> None:
 
 @pytest.mark.parametrize(("rehearsal", "error"), [("1 / 0", "ZeroDivisionError"), ("1 +", "SyntaxError")])
 def test_a_broken_lab_stops_the_build(tmp_path: Path, rehearsal: str, error: str) -> None:
-    with pytest.raises(BuildError, match=rf"(?s)session\.py.*line 3.*{error}"):
+    with pytest.raises(BuildError, match=rf"(?s)rehearsal\.py.*line 3.*{error}"):
         runtime_with(tmp_path, rehearsal)
 
 
