@@ -15,7 +15,8 @@ from site_builder.runtime.edits import edited
 def runtime_with(package: Path, rehearsal: str) -> dict[str, bytes]:
     """The runtime's parts, unpacked, for a lab whose rehearsal is the given statement."""
     source = f"import numpy\n\ndef rehearse(templates): {rehearsal}\n"
-    lab = {"lab/__init__.py": b"", "lab/session.py": b"start = str", "lab/rehearsal.py": source.encode()}
+    session = b"import numpy\nstart = str\n"
+    lab = {"lab/__init__.py": b"", "lab/session.py": session, "lab/rehearsal.py": source.encode()}
     write_folder(package, {"__init__.py": b"", **lab})
     assets = Assets()
     files = add_runtime(assets, {}, package).manifest["files"]
