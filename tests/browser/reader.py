@@ -1,16 +1,30 @@
 """Use a page as a reader does, and compare what it shows with what CPython computes."""
 
 import pytest
-from playwright.sync_api import Locator, Page, expect
+from playwright.sync_api import Frame, Locator, Page, expect
 
 from tinylm.lab.link import read_link
 from tinylm.lab.scene import Scene
 
 START_MS = 60_000
+TEXT = "the dog sat on the"
+NEXT_TOKENS = "[...document.querySelectorAll('#next li')].map(({dataset}) => [+dataset.token, +dataset.p])"
 
 
-def reach(page: Page, state: str = "live") -> None:
+def reach(page: Page | Frame, state: str = "live") -> None:
     page.wait_for_selector(f"html[data-state={state}]", state="attached", timeout=START_MS)
+
+
+def live(page: Page | Frame, name: str | None = None) -> None:
+    """Wait until the page shows the current state, and is the one named."""
+    if name:
+        expect(page.locator("html")).to_have_attribute("data-page", name, timeout=START_MS)
+    reach(page)
+
+
+def write(page: Page | Frame, text: str = TEXT) -> None:
+    page.fill("#text", text)
+    reach(page)
 
 
 def open_live(page: Page, url: str) -> None:
@@ -27,17 +41,22 @@ def cell(within: Page | Locator, address: str) -> Locator:
 
 
 def go_to(page: Page, name: str) -> None:
-    page.locator(f'nav a[href^="{name}.html"]').first.click()
-    expect(page.locator("html")).to_have_attribute("data-page", name)
-    reach(page)
+    page.locator(f'nav a:is([href^="{name}.html"], [href$="page={name}"])').first.click()
+    live(page, name)
+
+
+def is_prediction(shown: list[list[float]], link: str) -> bool:
+    """Whether `NEXT_TOKENS` gave those of the state that this link describes."""
+    chances = Scene(read_link(link))["probabilities"][-1]
+    best, own = sorted(chances, reverse=True)[:5], [chances[int(id)] for id, _ in shown]
+    return all([p for _, p in shown] == pytest.approx(expected, abs=1e-5) for expected in (best, own))
+
+
+def predicts(page: Page | Frame, text: str = TEXT) -> bool:
+    return is_prediction(page.evaluate(NEXT_TOKENS), f"text={text}")
 
 
 def assert_predicts(page: Page, link: str) -> None:
-    """Once live, the page's next tokens are those of the state that this link describes."""
     reach(page)
-    shown = page.locator("#next [data-token]").evaluate_all(
-        "items => items.map(({dataset}) => [Number(dataset.token), Number(dataset.p)])"
-    )
-    chances = Scene(read_link(link))["probabilities"][-1]
-    assert [p for _, p in shown] == pytest.approx(sorted(chances, reverse=True)[:5], abs=1e-5), page.url
-    assert [p for _, p in shown] == pytest.approx([chances[id] for id, _ in shown], abs=1e-5), page.url
+    shown = page.evaluate(NEXT_TOKENS)
+    assert is_prediction(shown, link), (shown, page.url)

@@ -12,7 +12,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from site_builder.one_file import ONE_FILE
 from tests.browser.host import Host, hosting
-from tests.browser.reader import TEXT, is_best_guess
+from tests.browser.reader import NEXT_TOKENS, TEXT, is_prediction
 
 
 def find(driver: WebDriver, selector: str) -> WebElement:
@@ -39,14 +39,12 @@ def write(driver: WebDriver) -> None:
     live(driver)
 
 
-def best_guess(driver: WebDriver) -> list[str]:
-    return driver.execute_script(
-        "const {token, p} = document.querySelector('#next li').dataset; return [token, p]"
-    )
+def next_tokens(driver: WebDriver) -> list[list[float]]:
+    return driver.execute_script(f"return {NEXT_TOKENS}")
 
 
 def predicts(driver: WebDriver) -> bool:
-    return is_best_guess(TEXT, *best_guess(driver))
+    return is_prediction(next_tokens(driver), f"text={TEXT}")
 
 
 def test_type_edit_and_open_the_link(driver: WebDriver, host: Host) -> None:
@@ -64,11 +62,11 @@ def test_type_edit_and_open_the_link(driver: WebDriver, host: Host) -> None:
     live(driver)
     assert not predicts(driver)
 
-    edited, link = best_guess(driver), driver.current_url
+    edited, link = next_tokens(driver), driver.current_url
     driver.get("about:blank")
     driver.get(link)
     live(driver, "embeddings")
-    assert best_guess(driver) == edited
+    assert next_tokens(driver) == edited
 
 
 @pytest.mark.parametrize("sandbox", ["", 'sandbox="allow-scripts"'], ids=["plain", "sandboxed"])
