@@ -1,6 +1,6 @@
 """Gather every template that the pages need, and compile them for the browser."""
 
-from jinja2 import BaseLoader, ChoiceLoader, DictLoader, Environment, FileSystemLoader, ModuleLoader
+from jinja2 import BaseLoader, ChoiceLoader, DictLoader, Environment, FileSystemLoader, ModuleLoader, nodes
 
 from site_builder.embeds import embed_templates
 from site_builder.lectures import compile_lectures
@@ -57,7 +57,16 @@ def compiled(environment: Environment) -> dict[str, str]:
     for name in environment.list_templates(extensions=["html"]):
         if not name.startswith(BUILD_ONLY):
             source = environment.loader.get_source(environment, name)[0]
+            tree = _in_fixed_order(environment.parse(source, name, name))
             modules[ModuleLoader.get_module_filename(name)] = environment.compile(
-                source, name, name, raw=True, defer_init=True
+                tree, name, name, raw=True, defer_init=True
             )
     return modules
+
+
+def _in_fixed_order(tree: nodes.Template) -> nodes.Template:
+    """`trans` lists its variables in the order of a set, which would give every build another hash."""
+    for call in tree.find_all(nodes.Call):
+        if isinstance(call.node, nodes.Name) and call.node.name in ("gettext", "ngettext"):
+            call.kwargs.sort(key=lambda keyword: keyword.key)
+    return tree

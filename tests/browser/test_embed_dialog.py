@@ -35,7 +35,7 @@ def test_the_snippet_shows_the_state_and_the_choices(
     dialog = open_dialog(page, "attention")
     assert f'src="{site_url}embed/attention.html"' in dialog.locator("textarea").input_value()
     page.keyboard.press("Escape")
-    expect(page.locator("[data-figure=attention] summary")).to_be_focused()
+    expect(page.locator("[data-figure=attention] [data-embed]")).to_be_focused()
 
     page.fill("#text", NASTY)
     expect_prediction(page, NASTY)

@@ -401,3 +401,24 @@ def test_generation_cold_repeats_itself_and_hot_falls_apart(model):
     assert not hot.repeating
     assert not any(map(is_grammatical, sentences(hot.prompt + hot.text)))
     assert loop_length(load(model).generate(Scene(Experiment(model)).ids, temperatures.STEPS, 0))
+
+
+@both_models
+def test_prediction_zeroing_the_output_matrix_covers_the_readers_own_edits(model):
+    row, column = np.argwhere(load(model).weights[ATTENTION + "output"] == 0)[0]
+    start = act(Experiment(model), "set-weight", f"{ATTENTION}output:{row},{column}", "3")
+    fragment = having(of_class(tree(lesson(start, "prediction")), "try")[0], "data-value")[0].get(
+        "data-value"
+    )
+    assert not Scene(act(start, "try-out", value=fragment))[ATTENTION + "output"].any()
+
+
+@both_models
+def test_an_example_does_the_same_whatever_was_tried_before(model):
+    experiment = Experiment(model)
+    for name in PAGES:
+        for _, fragment in buttons(model, name):
+            experiment = act(experiment, "try-out", value=fragment)
+            if "text=" in fragment:
+                fresh = act(Experiment(experiment.model), "try-out", value=fragment)
+                assert np.array_equal(Scene(experiment)["probabilities"], Scene(fresh)["probabilities"])

@@ -41,8 +41,19 @@ def use_model(experiment: Experiment, name: str, model: str) -> Experiment:
 
 
 @action
+def change(experiment: Experiment, name: str, fragment: str) -> Experiment:
+    """Set what the fragment mentions, and keep the rest."""
+    return read_link(fragment, experiment)
+
+
+@action
 def try_out(experiment: Experiment, name: str, fragment: str) -> Experiment:
-    """Set up something to try, and keep whatever the fragment does not mention."""
+    """The same, except that an example with its own text starts from the original model.
+
+    What a lesson says of an example would not hold with the edits of the examples before it.
+    """
+    if "&text=" in f"&{fragment}":
+        experiment = reset(with_model(experiment, read_link(fragment, experiment).model), "", "")
     return read_link(fragment, experiment)
 
 

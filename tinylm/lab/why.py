@@ -94,16 +94,18 @@ def answer(experiment: Experiment) -> Answer | None:
     except (KeyError, IndexError, NothingToShow):
         return None
     steps: list[int] = []
-    trail = [_operand(scene, cell, steps)]
+    trail = [_operand(scene, cell, steps, root.name)]
+    like = root.name
     explanation = explain(cell)
     for step in wanted:
         if step >= len(explanation.operands):
             break
         cell = explanation.operands[step]
         steps.append(step)
-        trail.append(_operand(scene, cell, steps))
+        trail.append(_operand(scene, cell, steps, like))
+        like = cell.address.name if cell.address else like
         explanation = explain(cell)
-    operands = [_operand(scene, each, [*steps, i]) for i, each in enumerate(explanation.operands)]
+    operands = [_operand(scene, each, [*steps, i], like) for i, each in enumerate(explanation.operands)]
     terms, rest = _largest_and_rest(explanation.operation, operands, bool(scene.choice("every_term", 2)))
     origin: Source = "chosen" if explanation.operation == "constant" else "computed"
     if address := cell.address:
@@ -111,12 +113,15 @@ def answer(experiment: Experiment) -> Answer | None:
     return Answer(root, trail, explanation, origin, operands, terms, rest)
 
 
-def _operand(scene: Scene, cell: Cell, steps: list[int]) -> Operand:
+def _operand(scene: Scene, cell: Cell, steps: list[int], like: str) -> Operand:
+    """An unnamed step on the way to the tensor `like` borrows its headings, if it has the same shape."""
     path = "/".join(map(str, steps))
     if (address := cell.address) is None:
         explanation = explain(cell)
         title = _UNNAMED.get(explanation.operation, translatable("step on the way"))
-        return Operand(cell.value, gettext(title), [], None, "", path)
+        is_alike = explanation.operation != "constant" and cell.array.shape == scene[like].shape
+        place = place_of(scene, Address(like, cell.at)) if is_alike else []
+        return Operand(cell.value, gettext(title), place, None, "", path)
     tensor = about(address.name)
     return Operand(cell.value, gettext(tensor.title), place_of(scene, address), address, tensor.concept, path)
 

@@ -26,7 +26,7 @@ export function playOnRequest(lab) {
   }
 
   lab.on("acted", (action) => {
-    const letsItPlay = action.gesture?.startsWith("play") || ["set-sampling", "try-out"].includes(action.do);
+    const letsItPlay = action.gesture?.startsWith("play") || ["set-sampling", "change"].includes(action.do);
     if (!letsItPlay && action.do !== "refresh") pause();
   });
   document.addEventListener("click", (event) => {

@@ -113,9 +113,11 @@ def test_a_selection_past_the_end_falls_on_the_last_token():
     assert Scene(read_link("text=the+cat&token=4")).position == 1
 
 
-def test_trying_out_keeps_the_rest_but_opening_a_link_does_not():
+def test_a_change_keeps_the_rest_but_an_example_or_a_link_does_not():
     start = read_link("temperature=2")
-    assert act(start, "try-out", value="text=cat") == read_link("text=cat&temperature=2")
+    assert act(start, "change", value="text=cat") == read_link("text=cat&temperature=2")
+    assert act(start, "try-out", value="top_k=2") == read_link("top_k=2&temperature=2")
+    assert act(start, "try-out", value="text=cat") == read_link("text=cat")
     assert act(start, "open-link", value="text=cat") == read_link("text=cat")
 
 

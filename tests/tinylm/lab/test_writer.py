@@ -1,0 +1,23 @@
+"""The tints and rivals of written tokens."""
+
+import numpy as np
+import pytest
+
+from tests.tinylm.lab.drawn import act
+from tinylm.lab.experiment import Experiment
+from tinylm.lab.figures import writer
+from tinylm.lab.scene import Scene
+
+
+@pytest.mark.parametrize("model", ["tiny", "readable"])
+def test_a_token_keeps_the_chance_that_it_was_written_with_after_the_context_slides(model):
+    experiment, chances = Experiment(model, "the cat"), []
+    for _ in range(40):
+        chances.append(Scene(experiment)["probabilities"][-1].max())
+        experiment = act(experiment, "write")
+    scene = Scene(act(experiment, "select", value="3"))
+    assert scene.cut
+    assert np.allclose(writer.chances_then(scene), chances[-scene.model.context :])
+    shown = writer.data(scene)
+    assert shown["alternatives"][0] == scene.ids[3]
+    assert scene[shown["name"]][shown["row"], scene.ids[3]] == pytest.approx(writer.chances_then(scene)[3])
