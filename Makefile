@@ -9,7 +9,7 @@ export DENO_NO_UPDATE_CHECK := 1
 MAY_USE_APT := [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release
 APT_INSTALL := apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends
 
-.PHONY: serve test test-browsers lint browser other-browsers
+.PHONY: serve test test-browsers test-checkpoints lint browser other-browsers
 
 serve: $(VENV)/installed
 	$(BIN)/tinylm serve $(ARGS)
@@ -20,6 +20,10 @@ test: lint browser
 # The main path in Firefox and WebKit.
 test-browsers: other-browsers
 	PATH="$$PATH:$(abspath $(VENV))/gecko/bin" $(BIN)/pytest tests/engines $(ARGS)
+
+# Real checkpoints beside transformers. Downloads PyTorch, and 1.2 GB of models.
+test-checkpoints: $(VENV)/installed-heavy
+	$(BIN)/pytest tests/heavy $(ARGS)
 
 lint: $(VENV)/installed-test
 	$(BIN)/ruff check
@@ -55,3 +59,7 @@ $(VENV)/installed: pyproject.toml | $(BIN)/pip
 $(VENV)/installed-test: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable '.[test]'
 	touch $@ $(VENV)/installed
+
+$(VENV)/installed-heavy: $(VENV)/installed-test
+	$(BIN)/pip install --editable '.[heavy]'
+	touch $@

@@ -10,6 +10,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 LAB = set((ROOT / "tinylm" / "lab").rglob("*.py"))
 MODEL = set((ROOT / "tinylm").rglob("*.py")) - LAB
+HUB = ROOT / "tinylm" / "checkpoints" / "hub.py"  # imported only for a Hub id
 
 
 def imports(file, top_only=False):
@@ -27,7 +28,7 @@ def outside_packages(names):
 
 @pytest.mark.parametrize(
     ("files", "packages"),
-    [(MODEL, {"numpy"}), (LAB, {"numpy", "jinja2", "markupsafe"})],
+    [(MODEL - {HUB}, {"numpy"}), (LAB, {"numpy", "jinja2", "markupsafe"})],
     ids=["model", "lab"],
 )
 def test_the_model_needs_numpy_and_the_lab_adds_jinja(files, packages):
@@ -50,4 +51,4 @@ print(*(name for name in set(sys.modules) - before if getattr(sys.modules[name],
 """
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
     assert outside_packages(loaded) == {"numpy"}
-    assert "tinylm.lab" not in loaded
+    assert not {"tinylm.lab", "tinylm.checkpoints", "tinylm.parts", "tinylm.bytelevel"} & set(loaded)

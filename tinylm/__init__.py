@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from tinylm.catalogue import load
 from tinylm.errors import InputError
+from tinylm.loading import load
 from tinylm.model import Address, Model
 
 if TYPE_CHECKING:

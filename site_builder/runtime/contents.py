@@ -17,6 +17,9 @@ TEMPLATES = "/templates"  # `sitecustomize` hands this to the lab
 # All that Python reads before `sitecustomize` has made the archives importable.
 BOOT_FILES = ["encodings/__init__.pyc", "encodings/aliases.pyc", "encodings/utf_8.pyc", "sitecustomize.pyc"]
 
+# What only real checkpoints need. No page loads one.
+NOT_SENT = ("bytelevel/", "checkpoints/", "parts.py")
+
 
 def python_archives(package: Path, templates: dict[str, str]) -> Files:
     """`boot` is the zip that Python starts from. `libraries` changes seldom, and `lab` with every edit."""
@@ -55,6 +58,9 @@ def _modules(archive: bytes) -> Files:
 
 def _lab(package: Path, templates: dict[str, str]) -> Files:
     """The package and the templates as bytecode, and the package's source, which the pages quote."""
-    sources = under(f"{SITE_PACKAGES}/tinylm", read_folder(package, "*.py"))
+    files = {
+        name: data for name, data in read_folder(package, "*.py").items() if not name.startswith(NOT_SENT)
+    }
+    sources = under(f"{SITE_PACKAGES}/tinylm", files)
     modules = sources | under(TEMPLATES, {name: source.encode() for name, source in templates.items()})
     return sources | compiled("tinylm", modules, lean=False)

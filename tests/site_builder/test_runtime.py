@@ -30,6 +30,12 @@ def test_the_rehearsal_decides_which_modules_are_sent(tmp_path: Path) -> None:
     assert [Path(path).name.partition(".")[0] for path in added] == ["_umath_linalg"]
 
 
+def test_the_code_for_real_checkpoints_is_not_sent(tmp_path: Path) -> None:
+    write_folder(tmp_path, {"checkpoints/hub.py": b"", "model.py": b""})
+    sent = {Path(path).stem for path in marshal.loads(runtime_with(tmp_path, "pass")["lab"])}
+    assert sent & {"hub", "model"} == {"model"}
+
+
 def test_the_edited_jinja_can_still_compile(tmp_path: Path) -> None:
     environment = "jinja2.Environment(extensions=['jinja2.ext.do'])"
     checks = f"{environment}.from_string('{{{{ 6 * 7 }}}}').render(), {environment}.compile_expression('1')()"

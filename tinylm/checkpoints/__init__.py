@@ -1,0 +1,1 @@
+"""Real models, read from the files that `transformers` saves. Imported on first use."""

@@ -1,0 +1,50 @@
+"""What a family makes of a config.json: an architecture, and which weights each stored tensor holds."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tinylm.arrays import Array
+from tinylm.model import Architecture
+
+
+class Slot(NamedTuple):
+    """The place for one stored tensor. `unpack` cuts it into one weight for each of `names`."""
+
+    shape: tuple[int, ...]
+    names: tuple[str, ...]
+    unpack: Callable[[Array], list[Array]] = lambda tensor: [tensor]
+
+
+@dataclass(frozen=True)
+class Plan:
+    architecture: Architecture
+    context: int
+    prefix: str  # what stored names may begin with, depending on the class that saved them
+    outer: Mapping[str, Slot]  # the tensors outside the blocks, but for the output table
+    blocks: str  # what a block's stored names begin with, before its number
+    block: Mapping[str, Slot]
+    output: str = "lm_head.weight"  # the stored name of the output table
+
+    @property
+    def table_shape(self) -> tuple[int, ...]:
+        return next(slot.shape for slot in self.outer.values() if slot.names == ("embedding",))
+
+    @property
+    def tied(self) -> bool:
+        return self.architecture.output_table == "embedding"
+
+    @property
+    def parameters(self) -> int:
+        outer, block = (sum(math.prod(s.shape) for s in part.values()) for part in (self.outer, self.block))
+        return outer + self.architecture.layers * block + (0 if self.tied else math.prod(self.table_shape))
+
+    def slots(self) -> dict[str, Slot]:
+        """Every slot by its stored name, without the prefix."""
+        slots = dict(self.outer)
+        for layer in range(self.architecture.layers):
+            for stored, slot in self.block.items():
+                names = tuple(f"blocks.{layer}.{name}" for name in slot.names)
+                slots[f"{self.blocks}.{layer}.{stored}"] = slot._replace(names=names)
+        return slots | {self.output: Slot(self.table_shape, ("unembedding",))}

@@ -1,0 +1,18 @@
+"""Load any model. The pages use `catalogue.load`, so that no link can reach a folder or the network."""
+
+import os
+
+from tinylm import catalogue
+from tinylm.model import Model
+
+MAX_PARAMETERS = 1_000_000_000  # 4 GB as float32
+
+
+def load(name: str | os.PathLike[str], *, max_parameters: int = MAX_PARAMETERS) -> Model:
+    """A built-in model, else the checkpoint in this folder, else the one with this id on the Hub."""
+    if isinstance(name, str) and name in catalogue.MODELS:
+        return catalogue.load(name)
+    from tinylm.checkpoints.reading import read_model
+    from tinylm.checkpoints.sources import locate
+
+    return read_model(os.fspath(name), locate(name), max_parameters)
