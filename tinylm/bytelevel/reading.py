@@ -6,14 +6,7 @@ from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
 from tinylm.bytelevel import cutting
-from tinylm.errors import WORDING, InputError
-from tinylm.translation import translatable
-
-WORDING |= {
-    "tokenizer_not_json": translatable("tokenizer.json is cut short, or is not JSON, at line %(line)s."),
-    "tokenizer_mangled": translatable("tokenizer.json is damaged (at “%(part)s”)."),
-    "tokenizer_unsupported": translatable("tinylm cannot run a tokenizer whose %(setting)s is %(value)s."),
-}
+from tinylm.errors import InputError
 
 T = TypeVar("T")
 Json = dict[str, Any]
