@@ -114,6 +114,7 @@ def measure(page: Page, rounds: int) -> Iterator[tuple[str, str, list[float]]]:
                 yield kind, str(figure.get_attribute("data-figure")), times[:1] if kind == "why" else times
                 if kind == "drag" and times:
                     page.click("[data-action=reset]")
+                    settle(page)
     for stage in (STAGES[1:] + STAGES[:1]) * rounds:
         page.evaluate("restart()")
         page.locator(f".masthead a[href^='{stage}.html']").click()

@@ -22,6 +22,7 @@ JINJA_EDITS: Edits = {
         f"from .bccache import {name} as {name}\n": ""
         for name in ["BytecodeCache", "FileSystemBytecodeCache", "MemcachedBytecodeCache"]
     },
+    "jinja2/loaders.py": {"from hashlib import sha1": "from _sha1 import sha1"},  # hashlib sets up every hash
     "jinja2/environment.py": {
         "from .compiler import CodeGenerator\nfrom .compiler import generate\n": "",
         "from .lexer import get_lexer\nfrom .lexer import Lexer\nfrom .lexer import TokenStream\n": "",

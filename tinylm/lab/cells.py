@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -58,5 +59,6 @@ def in_full(value: float) -> Markup:
     )
 
 
+@lru_cache(maxsize=2048)
 def token(text: str) -> Markup:
     return Markup('<span class="token">{}</span>').format(text)

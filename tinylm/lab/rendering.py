@@ -9,7 +9,7 @@ from jinja2 import BaseLoader, Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from tinylm import translation
-from tinylm.lab import axes, cells, digits, grids, limits, why
+from tinylm.lab import axes, cells, digits, grids, limits, snippets, why
 from tinylm.lab.figures import FIGURES
 from tinylm.lab.rasters import raster
 from tinylm.lab.scene import BLOCK, NothingToShow, Scene
@@ -56,6 +56,9 @@ def make_environment(loader: BaseLoader) -> Environment:
         "limits": limits,
         "largest": grids.largest,
         "raster": raster,
+        "does": snippets.does,
+        "heading": snippets.heading,
+        "token_button": snippets.token_button,
     }
     return environment
 
