@@ -1,5 +1,6 @@
 """From a key, a drag or a click to the painted update: `python -m benchmarks.interaction`."""
 
+import random
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -45,8 +46,10 @@ JSON.parse = (...given) => {
 window.restart = () => { times.length = 0; happened = undefined; };
 """
 STAGES = [page for page in PAGES if page != "teach"]
-KEY_MS, DRAG_MS = 100, 33  # a quick typist, and a steady drag
+KEY_GAPS_MS = (60, 300)  # uneven, so that some keys fall while the rest of the page is being drawn
+DRAG_MS = 33
 TYPED = " dog ran on"
+RHYTHM = random.Random(0)
 
 
 def full_context(model_name: str) -> str:
@@ -67,7 +70,9 @@ def bring_into_view(part: Locator) -> None:
 
 def type_words(page: Page, figure: Locator) -> None:
     page.evaluate("text.focus({ preventScroll: true }); text.selectionStart = text.value.length; restart()")
-    page.keyboard.type(TYPED, delay=KEY_MS)
+    for key in TYPED:
+        page.keyboard.type(key)
+        page.wait_for_timeout(RHYTHM.uniform(*KEY_GAPS_MS))
 
 
 def drag_weight(page: Page, figure: Locator) -> None:

@@ -26,6 +26,7 @@ PIXELS = """async ([png, points]) => {
 
 
 def exported(page, figure, format):
+    page.wait_for_timeout(120)  # Chromium drops downloads beyond ten a second
     with page.expect_download() as saved:
         page.locator(f"[data-figure={figure}] [data-export={format}]").dispatch_event("click")
     assert saved.value.suggested_filename == f"tinylm-{figure}.{format}"

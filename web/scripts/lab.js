@@ -26,8 +26,8 @@ import { UndoHistory } from "./undo.js";
  */
 
 const OWN_ACTIONS = ["undo", "redo", "visit", "refresh"];
-const LULL_MS = 90; // during a gesture, regions off screen wait for a pause this long
-const REGIONS_AT_ONCE = 3; // off screen, so that a new action never waits behind many
+const LULL_MS = 200; // during a gesture, regions off screen wait for a pause this long
+const REGIONS_AT_ONCE = 2; // off screen, so that a new action never waits behind many
 
 /** Events: "acted", "reply" (with the Reply), "painted", "settled", "fault" and "lost" (with the error). */
 export class Lab extends EventTarget {

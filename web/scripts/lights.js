@@ -1,6 +1,6 @@
 // Light up, wherever they stand on the page, the number that "why?" explains and its operands.
 
-import { all, hit, one } from "./dom.js";
+import { all, hit, one, root } from "./dom.js";
 
 /** @param {import("./lab.js").Lab} lab */
 export function lightOperands(lab) {
@@ -16,6 +16,7 @@ export function lightOperands(lab) {
 
   lab.on("painted", () => {
     pointedAt = undefined;
+    root.toggleAttribute("data-asking", Boolean(one(".why"))); // as `body:has()`, this slowed every key
     relight();
   });
   document.addEventListener("pointerover", (event) => {

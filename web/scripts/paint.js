@@ -12,7 +12,7 @@ const morphdom = /** @type {typeof untypedMorphdom.default} */ (/** @type {unkno
 /** What holds a set of numbers that share one tab stop. */
 export const CELL_GROUP = "table, ol, dl, figcaption, p, .sentence, figure";
 
-const MARGIN = 100; // pixels beyond the screen that count as on it
+const MARGIN = 20; // pixels beyond the screen that count as on it
 
 /** @type {WeakMap<Element, string>} */
 const lastPainted = new WeakMap();

@@ -47,6 +47,8 @@ export function presentLectures(lab) {
   });
   lab.on("painted", () => {
     const slide = one(".slide")?.dataset.slide;
+    root.toggleAttribute("data-presenting", slide !== undefined);
+    root.toggleAttribute("data-veiled", Boolean(one(".slide.veiled")));
     if (slide === fitted) return;
     fitted = slide;
     fit();
