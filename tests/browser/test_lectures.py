@@ -65,3 +65,16 @@ def test_every_slide_fits_a_projector(page, site_url, number):
         onward.click()
         page.wait_for_selector(LIVE)
     assert len(seen) >= (10, 20)[number]
+
+
+@pytest.mark.parametrize("way_out", ["reload and leave", "back"])
+def test_the_teachers_work_outlasts_a_reload_and_the_back_button(lecture, way_out):
+    lecture.keyboard.press("ArrowRight")
+    expect(lecture.locator(".slide .answer")).to_be_visible()
+    if way_out == "back":
+        lecture.go_back()
+    else:
+        lecture.reload()
+        lecture.get_by_role("button", name="Leave").click()
+    expect(lecture.locator("#text")).to_have_value("the dog")
+    expect(lecture.locator(".flags")).to_contain_text("1 weight edited")

@@ -3,6 +3,7 @@
 TEXT_CHARACTERS = 10_000
 WRITTEN_TOKENS = 200
 LINK_CHARACTERS = 500_000
+LINK_FIELDS = 200
 SHARED_LINK_CHARACTERS = 2_000  # a whole address that mail and an LMS pass on unharmed
 FILE_BYTES = 2_000_000
 FILE_BRACKETS = 200  # a version 1 file has one

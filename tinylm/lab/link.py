@@ -76,6 +76,8 @@ def read_link(link: str, start: Experiment | None = None) -> Experiment:
     # Mail leaves a sentence's punctuation on the end of a link, and some editors escape its ampersands.
     fragment = re.sub(r"(&v=[0-9]+)[.,;!?)\]]+$", r"\1", fragment.replace("&amp;", "&"))
     fields = [part.partition("=") for part in fragment.split("&") if part]
+    if len(fields) > limits.LINK_FIELDS:
+        raise InputError("link_mangled", part="".join(fields[limits.LINK_FIELDS])[:40])
     versions = [int(value) for key, _, value in fields if key == "v" and re.fullmatch("[0-9]{1,9}", value)]
     if max(versions, default=VERSION) > VERSION:
         raise InputError("link_too_new")
@@ -93,6 +95,12 @@ def read_link(link: str, start: Experiment | None = None) -> Experiment:
                 raise
             raise InputError("link_mangled", part=(key + equals + value)[:40]) from error
     return experiment
+
+
+def has_too_much_text(link: str) -> bool:
+    """Whether opening this link keeps only the end of its text."""
+    texts = re.findall(r"(?:^|[#&])text=([^&]*)", link[: limits.LINK_CHARACTERS])
+    return any(len(unquote_plus(text)) > limits.TEXT_CHARACTERS for text in texts)
 
 
 def _with_field(experiment: Experiment, key: str, value: str) -> Experiment:

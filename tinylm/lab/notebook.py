@@ -54,7 +54,7 @@ class Figure:
 
 
 def show(
-    model: Model,
+    model: Model | str,
     text: str,
     figure: str = "pipeline",
     *,
@@ -66,6 +66,8 @@ def show(
     seed: int = 0,
 ) -> Figure:
     """One of the site's figures, drawn from this model's own weights. `token` is the selected position."""
+    if isinstance(model, str):
+        model = load(model)
     if figure not in FIGURES:
         raise InputError("unknown_figure", name=figure, known=", ".join(FIGURES))
     count = min(len(model.tokenizer.encode(text)), model.context)

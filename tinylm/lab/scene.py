@@ -118,7 +118,7 @@ class Scene:
     def __getitem__(self, name: str) -> Array:
         """A weight, a result of the forward pass, or a figure's own tensor. Each is computed once."""
         if name not in self._tensors:
-            if recipe := about(name).recipe:
+            if (recipe := about(name).recipe) and not run_of(name):
                 self._tensors[name] = self._named(name, recipe(self))
             else:
                 self._add_run(run_of(name))

@@ -13,7 +13,7 @@ from tinylm.errors import WORDING, InputError
 from tinylm.lab import limits
 from tinylm.lab.actions import ACTIONS
 from tinylm.lab.experiment import Experiment
-from tinylm.lab.link import read_link, write_link
+from tinylm.lab.link import has_too_much_text, read_link, write_link
 from tinylm.lab.page import Page
 from tinylm.lab.rendering import Renderer, make_environment
 from tinylm.lab.saved import needed_file, ways_to_share
@@ -43,8 +43,8 @@ class Session:
                 after = ACTIONS[action["do"]](before, action["name"], action["value"])
             except InputError as error:
                 reply["refusal"] = _worded(error)
-            if action["do"] == "type-text" and len(action["value"]) > limits.TEXT_CHARACTERS:
-                reply["notice"] = _worded(InputError("text_too_long", limit=f"{limits.TEXT_CHARACTERS:,}"))
+        if self._cuts_text(request) and not reply:
+            reply["notice"] = _worded(InputError("text_too_long", limit=f"{limits.TEXT_CHARACTERS:,}"))
         if after is not self._scene.experiment or not self._link:
             self._scene, self._link = Scene(after), write_link(after)
         if needed := needed_file(after):
@@ -64,6 +64,14 @@ class Session:
             "changed": after.work != before.work,
             "regions": {name: page.region(name) for name in request.get("regions", ())},
         }
+
+    def _cuts_text(self, request: dict[str, Any]) -> bool:
+        match request.get("action"):
+            case {"do": "type-text", "value": text}:
+                return len(text) > limits.TEXT_CHARACTERS
+            case {"do": "open-link", "value": link}:
+                return has_too_much_text(link)
+        return request["link"] != self._link and has_too_much_text(request["link"])
 
     def _look_up(self, wanted: str, value: str) -> object:
         """Something to take away: the "csv" of a figure, or what to "share" from a page's address."""

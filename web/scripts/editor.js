@@ -130,12 +130,14 @@ export function editWeights(lab) {
   editor.addEventListener("focusout", ({ relatedTarget: next }) => {
     if (next instanceof Element && !next.closest("#editor, [data-weight], main")) finish(false);
   });
+  // What was typed goes first, ahead of the drag or the click that the reader has moved on to.
+  document.addEventListener("pointerdown", (event) => hit(event, "#editor") || commit(), { capture: true });
   document.addEventListener("click", (event) => {
     const [cell, button] = [hit(event, "[data-weight]"), hit(event, "#editor [data-edit]")];
     if (cell) begin(cell);
     else if (button) buttons[button.dataset.edit ?? ""]();
     else if (open && !hit(event, "#editor")) finish(false);
-  });
+  }, { capture: true });
   document.addEventListener("keydown", (event) => {
     const cell = hit(event, "[data-weight]");
     if (!cell || event.ctrlKey || event.metaKey || !/^(Enter|F2|[-−+.,\d])$/.test(event.key)) return;

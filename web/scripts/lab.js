@@ -32,6 +32,7 @@ const REGIONS_AT_ONCE = 2; // off screen, so that a new action never waits behin
 /** Events: "acted", "reply" (with the Reply), "painted", "settled", "fault" and "lost" (with the error). */
 export class Lab extends EventTarget {
   link = location.hash.slice(1);
+  setAside = ""; // the teacher's own state, which leaving a lecture brings back
   page = root.dataset.page ?? "index";
   history = new UndoHistory();
   /** @type {import("./python/start.js").Python | null} */
@@ -40,6 +41,7 @@ export class Lab extends EventTarget {
   waiting = [];
   /** @type {string[]} */
   #stale = [];
+  #lastDrawn = ""; // the state to fall back to if Python fails to draw a later one
   #working = false;
   #wake = () => {};
 
@@ -93,6 +95,7 @@ export class Lab extends EventTarget {
     if (this.#working || !this.python) return;
     this.#working = true;
     if (root.dataset.state === "live") root.dataset.state = "busy";
+    let hasFallenBack = false;
     while (this.python && (this.waiting.length || this.#stale.length)) {
       const next = this.waiting.shift();
       const before = this.link;
@@ -102,12 +105,16 @@ export class Lab extends EventTarget {
         if (next?.action.gesture && !this.waiting.length) await this.#lull();
       } catch (error) {
         this.link = before;
-        if (error instanceof PythonError) {
-          this.#stale = [];
+        if (error instanceof PythonError && !hasFallenBack) {
+          hasFallenBack = true;
+          this.link = this.#lastDrawn;
           next?.done(null);
           this.#tell("fault", error);
+          this.act({ do: "refresh" });
         } else {
-          if (next) this.waiting.unshift(next);
+          if (next && !(error instanceof PythonError)) this.waiting.unshift(next);
+          else next?.done(null);
+          this.python?.stop();
           this.python = null;
           this.#tell("lost", error);
         }
@@ -115,6 +122,7 @@ export class Lab extends EventTarget {
     }
     this.#working = false;
     if (!this.python) return;
+    this.#lastDrawn = this.link;
     this.#tell("settled");
     root.dataset.state = "live";
   }

@@ -1,5 +1,6 @@
 // Step through a lecture with keys or a clicker, and size each slide to the screen.
 
+import { addressOf } from "./address.js";
 import { all, hit, one, root } from "./dom.js";
 
 /** @type {Record<string, string>} */
@@ -8,7 +9,6 @@ const SIZES = [1.2, 1.1, 1, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6]; // below the las
 
 /** @param {import("./lab.js").Lab} lab */
 export function presentLectures(lab) {
-  let before = ""; // the teacher's own state, which leaving the lecture brings back
   let stepping = Promise.resolve();
   /** @type {string | undefined} */
   let fitted;
@@ -23,20 +23,25 @@ export function presentLectures(lab) {
 
   function leave() {
     if (document.fullscreenElement) document.exitFullscreen();
-    lab.act({ do: "open-link", value: before });
+    lab.act({ do: "open-link", value: lab.setAside });
   }
 
   document.addEventListener("click", (event) => {
     const step = hit(event, "[data-step]")?.dataset.step;
-    if (hit(event, "[data-present]")) before = lab.link;
+    const start = hit(event, "[data-present]")?.dataset.present;
+    if (start) {
+      lab.setAside = lab.link;
+      location.assign(addressOf(lab.page, start)); // as a link, so that Back too leads to the teacher's work
+    }
     if (step === "leave") leave();
     else if (step === "full" && document.fullscreenElement) document.exitFullscreen();
-    else if (step === "full" || hit(event, "[data-present]")) {
+    else if (step === "full" || start) {
       root.requestFullscreen?.().catch(() => {}); // where it is forbidden, the window will do
     }
   });
   document.addEventListener("keydown", (event) => {
     if (!one(".slide") || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Escape" && !one(".why") && !hit(event, "textarea, input, select, dialog")) leave();
     const ownKeys = event.key === " " ? "button, summary" : "[data-cell]";
     // A clicker sends Page Up and Page Down, which work even while a field has the focus.
     const isTaken = !event.key.startsWith("Page") &&
@@ -45,6 +50,8 @@ export function presentLectures(lab) {
     event.preventDefault();
     take(STEPS[event.key]);
   });
+  // A slider that keeps the focus would keep the arrow keys too.
+  document.addEventListener("pointerup", (event) => hit(event, ".slide [type=range]")?.blur());
   lab.on("painted", () => {
     const slide = one(".slide")?.dataset.slide;
     root.toggleAttribute("data-presenting", slide !== undefined);

@@ -26,6 +26,7 @@ export function preparePython(lab) {
     console.error(error);
     showNotice(one("#notice").dataset.fault ?? "");
   });
+  lab.on("acted", (action) => one("#notice").hidden ||= action.do === "type-text");
   lab.on("reply", (reply) => reply.notice && showNotice(reply.notice));
 
   // Until Python answers, the figures are the built example's, and must not pass for the reader's.

@@ -11,7 +11,10 @@ export function storeTab(lab, line, latest) {
   const { past, future } = lab.history;
   const waiting = lab.waiting.map(({ action }) => action).filter((action) => action.do !== "visit");
   try {
-    sessionStorage.setItem(STORED, JSON.stringify({ line, latest, past, future, waiting }));
+    sessionStorage.setItem(
+      STORED,
+      JSON.stringify({ line, latest, past, future, waiting, setAside: lab.setAside }),
+    );
   } catch {
     // Storage is blocked or full. The address still holds the state.
   }
@@ -25,6 +28,7 @@ export function storeTab(lab, line, latest) {
 export function restoreTab(lab, line) {
   try {
     const stored = JSON.parse(sessionStorage.getItem(STORED) ?? "");
+    lab.setAside = stored.setAside ?? "";
     lab.link = stored.latest[line] ?? lab.link;
     if (lab.link === stored.latest[stored.line]) {
       Object.assign(lab.history, { past: stored.past, future: stored.future }).show();

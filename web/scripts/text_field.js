@@ -17,6 +17,12 @@ export function followTextField(lab) {
   if (field.value !== field.defaultValue) send(); // typed before this script arrived
   else if (linked !== null && linked.length < 100_000) show(linked);
 
+  // Only Python can spell the tokens that the model wrote, and typing over half the text would drop them.
+  if (new URLSearchParams(lab.link).has("written") && !field.readOnly && !lab.waiting.length) {
+    field.readOnly = true;
+    lab.addEventListener("reply", () => field.readOnly = false, { once: true });
+  }
+
   field.addEventListener("input", send);
   field.addEventListener("compositionstart", () => isComposing = true);
   field.addEventListener("compositionend", () => isComposing = false);

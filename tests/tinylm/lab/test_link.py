@@ -97,3 +97,9 @@ def test_a_link_cut_anywhere_either_runs_or_is_refused():
             Scene(read_link(link[:end]))
             opened += 1
     assert 0 < opened < len(link)
+
+
+def test_a_link_with_thousands_of_fields_is_refused():
+    with pytest.raises(InputError) as refusal:
+        read_link("&".join(["edit=tiny:embedding:0,0,3"] * 5000))
+    assert refusal.value.code == "link_mangled"
