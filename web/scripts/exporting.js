@@ -1,6 +1,6 @@
 // Save a figure as a picture, or its numbers as CSV.
 
-import { hit } from "./dom.js";
+import { all, hit } from "./dom.js";
 import { pictureOf } from "./picture/picture.js";
 import { lookUp, save } from "./take_away.js";
 
@@ -11,6 +11,9 @@ const BYTE_ORDER_MARK = "\ufeff"; // without it, Excel does not read a CSV as UT
 /** @param {import("./lab.js").Lab} lab */
 export function offerExports(lab) {
   document.addEventListener("click", async (event) => {
+    for (const menu of all(".figure-tools [open]")) {
+      if (menu !== hit(event, "details")) menu.removeAttribute("open");
+    }
     const format = hit(event, "[data-export]")?.dataset.export;
     const figure = hit(event, "[data-figure]");
     if (!format || !figure) return;
