@@ -27,8 +27,8 @@ class Line(NamedTuple):
     name: str
     at: tuple[int | None, ...]
 
-    def index(self, i: int) -> tuple[int, ...]:  # type: ignore[override]
-        return tuple(i if place is None else place for place in self.at)
+    def address(self, i: int) -> Address:
+        return Address(self.name, tuple(i if place is None else place for place in self.at))
 
     def values(self, tensors: Scene | Weights) -> Array:
         return tensors[self.name][tuple(slice(None) if place is None else place for place in self.at)]
@@ -50,7 +50,6 @@ class Grid:
     sources: list[Source]
     concept: str = ""
     marked_column: int | None = None
-    shape: tuple[int, ...] = ()
 
     @property
     def is_wide(self) -> bool:
@@ -128,7 +127,6 @@ def matrix(
         [tensor.source],
         tensor.concept,
         shown.index(marked_column) if marked_column in shown else None,
-        values.shape,
     )
 
 
@@ -176,7 +174,7 @@ def _cells(scene: Scene, line: Line, indices: Iterable[int], scale: float, decim
     return [
         cell(
             scene,
-            Address(line.name, line.index(i)),
+            line.address(i),
             values[i],
             text(values[i]),
             "td",

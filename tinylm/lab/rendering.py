@@ -12,7 +12,7 @@ from tinylm import translation
 from tinylm.lab import axes, cells, digits, grids, limits, snippets, why
 from tinylm.lab.figures import FIGURES
 from tinylm.lab.rasters import raster
-from tinylm.lab.scene import BLOCK, NothingToShow, Scene
+from tinylm.lab.scene import ATTENTION, BLOCK, MLP, NothingToShow, Scene
 from tinylm.lab.tensors import about
 from tinylm.lab.typed_numbers import exact
 
@@ -49,8 +49,8 @@ def make_environment(loader: BaseLoader) -> Environment:
         "coordinate": lambda value: f"{value:.4g}" if abs(value) > 1e-3 else "0",
     }
     environment.globals |= {
-        "ATTENTION": BLOCK + "attention.",
-        "MLP": BLOCK + "mlp.",
+        "ATTENTION": ATTENTION,
+        "MLP": MLP,
         "OUTPUT": BLOCK + "output",
         "about": about,
         "limits": limits,

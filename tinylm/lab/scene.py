@@ -15,6 +15,7 @@ from tinylm.sampling import probabilities, ranked
 from tinylm.tokenizers import Piece
 
 BLOCK = "blocks.0."
+ATTENTION, MLP = BLOCK + "attention.", BLOCK + "mlp."
 
 
 class NothingToShow(Exception):

@@ -17,6 +17,14 @@ def words_of(text: str) -> list[str]:
     return [WORD_START + run if kind == "word" else run for kind, run in runs(text)]
 
 
+def _own_words(scene: Scene) -> list[str]:
+    return words_of(scene.text[-CHARACTERS_USED:])
+
+
+def _all_words(scene: Scene) -> tuple[str, ...]:
+    return (*words_of(" ".join(scene.labels.examples)), *_own_words(scene))
+
+
 @lru_cache(maxsize=2)
 def _merges(words: tuple[str, ...]) -> list[Merge]:
     return list(islice(learn_merges(words, PAIRS_SHOWN), MOST_MERGES))
@@ -24,16 +32,15 @@ def _merges(words: tuple[str, ...]) -> list[Merge]:
 
 def merged_pieces(scene: Scene) -> list[str]:
     """What the merges would add to the vocabulary, in order."""
-    return [merge.piece for merge in data(scene)["merges"]]
+    return [merge.piece for merge in _merges(_all_words(scene))]
 
 
 def data(scene: Scene) -> dict[str, Any]:
-    own = words_of(scene.text[-CHARACTERS_USED:])
-    words = (*words_of(" ".join(scene.labels.examples)), *own)
+    words = _all_words(scene)
     merges = _merges(words)
     done = merges[: scene.experiment.choices.get("merges", 0)]
     coming = merges[len(done)] if len(done) < len(merges) else None
-    split = [split_word(word, done) for word in own]
+    split = [split_word(word, done) for word in _own_words(scene)]
     return {
         "done": done,
         "coming": coming,

@@ -7,11 +7,9 @@ import numpy as np
 from tinylm.arrays import Array
 from tinylm.lab.axes import Heading
 from tinylm.lab.grids import Line, stack
-from tinylm.lab.scene import BLOCK, Scene
+from tinylm.lab.scene import BLOCK, MLP, Scene
 from tinylm.lab.tensors import derived
 from tinylm.translation import gettext, translatable
-
-MLP = BLOCK + "mlp."
 
 
 def chosen_neuron(scene: Scene) -> int:

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from tinylm.lab.grids import NARROW, matrix, token_window
-from tinylm.lab.scene import BLOCK, Scene
+from tinylm.lab.scene import ATTENTION, Scene
 
-ATTENTION = BLOCK + "attention."
 PAIRS = (("query", "queries"), ("key", "keys"), ("value", "values"))
 
 

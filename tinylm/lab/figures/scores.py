@@ -3,10 +3,8 @@
 from typing import Any
 
 from tinylm.lab.grids import largest, matrix, token_window
-from tinylm.lab.scene import BLOCK, Scene
+from tinylm.lab.scene import ATTENTION, Scene
 from tinylm.translation import gettext
-
-ATTENTION = BLOCK + "attention."
 
 
 def data(scene: Scene) -> dict[str, Any]:
