@@ -12,10 +12,11 @@ from site_builder.kernel.ways import Way
 from tinylm.fast.layout import PANEL, SECTION
 
 # The scratch array holds one tile of the result, then one panel widened to 16 bits, then rounded rows.
-WIDE_AT = 128
+IDLE_AT, WIDE_AT = 127, 128
 HEADER = 16  # bytes before each rounded row, for its scale and its product with the offsets
 STREAMS = 2  # one row waits on memory, which is quicker when it is read in several places at once
 UNROLLED = 8
+FEWEST_TO_READ_AHEAD = 4  # tiles: fewer would run faster than memory, and wait for it
 SMALLEST = 1e-30  # a size that is safe to divide by
 ROUNDER = 1.5 * 2**23  # adding this leaves the nearest whole number in a float's lowest bits
 
@@ -62,8 +63,10 @@ def _round_row(way: Way) -> Function:
 
 def _tile(way: Way, rows: int, panels: int, first: bool) -> Function:
     """Some rows times one panel, or one row times several panels that lie `apart` columns from each other."""
-    f = Function(f"{way.name}_tile_{rows}_{panels}_{first}", 12)
-    out, out_down, width, x, down, codes, scales, totals, groups, group, apart, scratch = f.parameters
+    f = Function(f"{way.name}_tile_{rows}_{panels}_{first}", 14)
+    out, out_down, width, x, down, codes, scales, totals, groups, group, apart, ahead, pace, scratch = (
+        f.parameters
+    )
     starts = [f.let(x + down * r) for r in range(rows)]
     streams = [f.let(codes + apart * groups * group * p) for p in range(panels)]
     cells = list(product(range(rows), range(panels), range(2)))  # each is 4 results, kept in the scratch
@@ -88,6 +91,9 @@ def _tile(way: Way, rows: int, panels: int, first: bool) -> Function:
             for step, p in product(range(UNROLLED), range(panels)):
                 each = [(place, sums[r, p]) for r, place in enumerate(places)]
                 way.step(f, each, HEADER + 8 * step, partial(weights, streams[p], step))
+            if panels == 1:  # WebAssembly has no prefetch, so read a byte of the next panel for nothing
+                f.store(scratch, IDLE_AT, load(ahead, 0, "i32.load8_u"), "i32.store8")
+                f.advance(ahead, pace)
             f.advance(k, 8 * UNROLLED)
             f.advance(wide, 64 * UNROLLED)
             for stream in streams:
@@ -114,18 +120,33 @@ def _section(way: Way) -> Function:
     out, out_down, columns, x, down, rows, codes, scales, totals, groups, group, scratch = f.parameters
     apart = f.let(op("select", columns // (STREAMS * PANEL) * PANEL, 0, rows.equals(1)))
 
-    def call(tile: str, i: Operand, j: Code) -> None:
+    # The tiles that work on one panel share the job of bringing the next into the processor's cache.
+    tiles, size = f.let((rows + way.rows - 1) // way.rows), f.let(groups * group * PANEL)
+    share, pace = f.let(size // tiles), f.let(op("i32.div_u", 32 * UNROLLED, tiles))
+    lead = f.let(op("select", size, 0, tiles >= FEWEST_TO_READ_AHEAD))
+    last = f.let(codes + (columns - 1) // PANEL * size)
+
+    def call(tile: str, i: Operand, j: Code, ahead: Code) -> None:
         corner = (out + out_down * i + j * 4, out_down, columns - j)
         panel = (codes + j * groups * group, scales + j * groups * 4, totals + j * 4, groups, group)
-        f.do(f"call ${way.name}_tile_{tile}", *corner, x + down * i, down, *panel, apart, scratch)
+        f.do(
+            f"call ${way.name}_tile_{tile}", *corner, x + down * i, down, *panel, apart, ahead, pace, scratch
+        )
 
     with f.count(0, apart, PANEL) as j:
-        call(f"1_{STREAMS}_True", 0, j)
-    with f.count(apart * STREAMS, columns, PANEL) as j, f.count(0, rows, way.rows) as i:
-        is_first = i.equals(0) if way.widens else op("i32.const 1")
-        for tall, first in product(range(1, way.rows + 1), _kinds(way)):
-            with f.when(smaller(rows - i, way.rows).equals(tall) & is_first.equals(int(first))):
-                call(f"{tall}_1_{first}", i, j)
+        call(f"1_{STREAMS}_True", 0, j, codes)
+    with f.count(apart * STREAMS, columns, PANEL) as j:
+        i, ahead = f.let(0), f.let(smaller(codes + j * groups * group + lead, last))
+        with f.repeat(i < rows):
+            height = f.let(smaller(rows - i, way.rows))
+            if way.rows > 2:  # a single row has too few sums to keep the processor busy
+                f.set(height, height - (rows - i).equals(way.rows + 1))
+            is_first = i.equals(0) if way.widens else op("i32.const 1")
+            for tall, first in product(range(1, way.rows + 1), _kinds(way)):
+                with f.when(height.equals(tall) & is_first.equals(int(first))):
+                    call(f"{tall}_1_{first}", i, j, ahead)
+            f.advance(i, height)
+            f.advance(ahead, share)
     return f
 
 
