@@ -66,3 +66,11 @@ def test_a_try_it_button_sets_things_up(page: Page, site_url: str) -> None:
     switch.click()
     reach(page)
     expect(switch).to_be_checked()
+
+
+def test_a_page_that_is_reached_by_a_link_is_whole_when_it_is_live(page: Page, site_url: str) -> None:
+    open_live(page, site_url + "attention.html")
+    written = page.inner_text("#main")
+    go_to(page, "mlp")
+    go_to(page, "attention")
+    assert page.inner_text("#main") == written

@@ -4,9 +4,11 @@ A page's template has the blocks "title", "opening" and "main", and one for each
 "r" and a number. Other regions, such as the bar's, are blocks of "chrome.html".
 """
 
+import math
 import re
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from jinja2 import Environment
@@ -37,6 +39,8 @@ class Page(Renderer):
         super().__init__(environment, scene)
         self.name, self.places = name, places or Places(scene)
         self.template = f"pages/{name}.html"
+        self.figures_to_draw = math.inf
+        self.undrawn: list[str] = []
         self.names |= {
             "page": name,
             "pages": page_titles(environment),
@@ -58,11 +62,14 @@ class Page(Renderer):
             **{name: partial(helper, scene) for name, helper in HELPERS.items()},
         }
 
-    def whole(self) -> dict[str, str]:
-        part = self._in(READER).lesson
-        parts = {name: _without_dead_links(part(name)) for name in ("opening", "main")}
-        title, site = str(part("title")), course.setup.title
-        return {"title": title if title == site else f"{title} · {site}", **parts}
+    def whole(self, figures: float = math.inf) -> dict[str, Any]:
+        """The regions after so many figures are left empty, and named as `undrawn`."""
+        page = self._in(READER)
+        page.figures_to_draw, page.undrawn = figures, []
+        parts = {name: _without_dead_links(page.lesson(name)) for name in ("opening", "main")}
+        title, site = str(page.lesson("title")), course.setup.title
+        page.figures_to_draw = math.inf
+        return {"title": title if title == site else f"{title} · {site}", "undrawn": page.undrawn, **parts}
 
     def region(self, name: str) -> Markup:
         """A sentence about the tokens vanishes when there are none."""
@@ -109,7 +116,13 @@ class Page(Renderer):
         return self if scene is self.scene else Page(self.environment, scene, self.name, self.places)
 
     def placed_region(self, name: str) -> Markup:
-        return Markup('<div data-region="{}">{}</div>').format(name, self.region(name))
+        if self.figures_to_draw > 0:
+            html = self.region(name)
+            self.figures_to_draw -= html.count("<figure")
+        else:
+            html = Markup()
+            self.undrawn.append(name)
+        return Markup('<div data-region="{}">{}</div>').format(name, html)
 
     def favourite(self) -> Markup:
         """The likeliest next token with its probability, for use in a sentence."""

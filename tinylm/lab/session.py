@@ -4,6 +4,7 @@ The shell keeps the state, as a link, and sends it with every request. So any wo
 """
 
 import json
+import math
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -88,7 +89,7 @@ class Session:
         places = Places(self._scene, request.get("place", READER), request.get("places"))
         page = Page(self.environment, self._scene, request["page"], places)
         if request.get("whole"):
-            reply["whole"] = page.whole()
+            reply["whole"] = page.whole(request.get("figures", math.inf))
         return reply | {"regions": {name: page.region(name) for name in request.get("regions", ())}}
 
     def _cuts_text(self, request: dict[str, Any]) -> bool:

@@ -1,12 +1,9 @@
 // Where the focus and the scrollbars go when the reader comes to a page.
 
-import { hit, one, root } from "./dom.js";
+import { hit, one } from "./dom.js";
 
 /** @param {number} top */
 export function arrive(top) {
-  // At the top of a page, the first frame need not lay out the figures below the screen.
-  root.toggleAttribute("data-arriving", top === 0);
-  requestAnimationFrame(() => setTimeout(() => root.removeAttribute("data-arriving"), 20));
   one("#main").focus({ preventScroll: true });
   scrollTo(0, top);
   showCurrentStage();

@@ -14,6 +14,7 @@ import { UndoHistory } from "./undo.js";
  * @property {string} do an action of actions.py, or "undo", "redo", "visit", "turn-to" or "refresh"
  * @property {string} [name]
  * @property {string} [value]
+ * @property {number} [figures] how many a visit draws before it shows the page; all by default
  * @property {string} [gesture] actions of one gesture replace each other while they wait, and undo together
  *
  * @typedef {{link?: string, action?: Action | null, [more: string]: unknown}} Request
@@ -161,6 +162,7 @@ export class Lab extends EventTarget {
         else if (this.#stale.length) await this.#draw(this.#stale.slice(0, REGIONS_AT_ONCE));
         else await this.#advanceJobs();
         if (next?.action.gesture && !this.waiting.length) await this.#lull();
+        else if (next?.action.figures) await framePainted();
       } catch (error) {
         this.link = before;
         if (error instanceof Declined) {
@@ -233,6 +235,7 @@ export class Lab extends EventTarget {
     const reply = await this.ask({
       page: visit ? value : this.page,
       whole: visit,
+      figures: action.figures,
       action: OWN_ACTIONS.includes(action.do) ? null : { do: action.do, name, value },
       // With more actions waiting there is no need to draw, unless they might keep coming.
       regions: this.waiting.length && !action.gesture && !visit ? [] : now.map(nameOf),
@@ -244,7 +247,7 @@ export class Lab extends EventTarget {
       this.page = value;
       paintPage(value, reply.whole);
     }
-    this.#stale = shown.map(nameOf);
+    this.#stale = [...shown.map(nameOf), ...reply.whole?.undrawn ?? []];
     this.#paint(reply);
     this.#tell("reply", reply);
     if (isHurried) await framePainted();

@@ -8,6 +8,8 @@ import { runtime } from "./site.js";
 import { showNotice } from "./status.js";
 import { restoreTab, storeTab } from "./tab_memory.js";
 
+const FIGURES_AT_TOP = 2; // with their prose they fill a screen, and the rest of the page can follow
+
 /**
  * A line of work starts when a link is opened. Back and Forward within one line change only the page, so
  * that going back to look at something loses no edit.
@@ -49,7 +51,7 @@ export function followLinks(lab) {
    */
   async function visit(target, top) {
     page = target;
-    await lab.act({ do: "visit", value: target });
+    await lab.act({ do: "visit", value: target, figures: top ? undefined : FIGURES_AT_TOP });
     arrive(top);
   }
 
