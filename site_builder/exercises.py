@@ -11,7 +11,7 @@ from site_builder.errors import Slip, quoted
 from site_builder.exercise_files import read_exercises, worded
 from site_builder.lessons.markdown import to_html
 from site_builder.sources import web_folder
-from tinylm.lab.exercises import checking
+from tinylm.lab.exercises import checking, functions
 from tinylm.lab.exercises.cards import Card, Words
 from tinylm.lab.exercises.exercise import Exercise, Fault, Line
 from tinylm.lab.exercises.posing import GAP, Posed, blaming, pose
@@ -99,8 +99,8 @@ def _solve(posed: Posed) -> None:
             raise Fault(offered, "Only a weight can be edited.", "Put a result under “show:”.")
     answer, outputs = checking.solution_of(posed), None
     if exercise.kind == "code":
-        cases = checking.cases_of(posed)
-        list(checking.expected(posed, cases))
+        cases = functions.cases_of(posed)
+        list(functions.expected(posed, cases))
         outputs = run(answer, exercise.function, [case.arguments for case in cases])["outputs"]
     if exercise.kind == "edit" and all(posed.holds(goal) for goal in exercise.all("goal")):
         raise Fault(exercise.one("goal"), "Every goal holds before any edit.", "Ask for something else.")

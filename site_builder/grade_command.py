@@ -13,8 +13,9 @@ from site_builder.course import read_course
 from site_builder.errors import BuildError, CourseError, quoted
 from site_builder.grading.collecting import Found, collect
 from site_builder.grading.marking import mark
+from site_builder.grading.rows import rows_of
 from site_builder.grading.sandbox import SECONDS
-from site_builder.grading.table import as_csv, printable, rows_of
+from site_builder.grading.table import as_csv, printable
 
 BUILT_IN = "built-in"
 NOT_FOR_EXAMS = (

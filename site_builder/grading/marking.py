@@ -13,8 +13,10 @@ from typing import NamedTuple
 from site_builder.errors import quoted
 from site_builder.grading.collecting import Found
 from site_builder.grading.sandbox import SECONDS, Ran, Sandbox, sandboxes
-from tinylm.lab.exercises.checking import ANSWER_CHARACTERS, cases_of, verdict_on
+from tinylm.lab.exercises.checking import ANSWER_CHARACTERS, verdict_on
 from tinylm.lab.exercises.exercise import Exercise, Fault
+from tinylm.lab.exercises.functions import cases_of
+from tinylm.lab.exercises.hand_in import Answer
 from tinylm.lab.exercises.posing import Posed, pose
 from tinylm.lab.exercises.seeds import seed_of
 
@@ -90,6 +92,8 @@ def _oddities(exercises: Sequence[Exercise], version: str, found: Found) -> Iter
         )
     if hand_in.seed != seed_of(hand_in.student):
         yield "Its seed does not belong to its id, so it was edited. Marked with the id’s own numbers."
+    if early := [each.id for each in exercises if hand_in.answers.get(each.id, Answer("")).before_id]:
+        yield f"Answered before the id was typed, with the numbers that everyone gets: {', '.join(early)}."
     if unknown := sorted(hand_in.answers.keys() - {exercise.id for exercise in exercises}):
         yield f"It answers exercises that this course lacks: {quoted(', '.join(unknown))}."
 
@@ -97,7 +101,8 @@ def _oddities(exercises: Sequence[Exercise], version: str, found: Found) -> Iter
 def _mark_all_but_code(marks: Marks, exercises: Sequence[Exercise]) -> list[Call]:
     hand_in, calls = marks.found.hand_in, []
     for exercise in exercises:
-        text = hand_in.answers[exercise.id].text if exercise.id in hand_in.answers else ""
+        answer = hand_in.answers.get(exercise.id, Answer(""))
+        text = answer.text
         marks.answered += bool(text.strip())
         if exercise.kind == "written":
             marks.written[exercise.id] = text
@@ -105,7 +110,7 @@ def _mark_all_but_code(marks: Marks, exercises: Sequence[Exercise]) -> list[Call
             marks.points[exercise.id] = 0
         else:
             with _noting_faults(marks, exercise):
-                posed = pose(exercise, seed_of(hand_in.student))
+                posed = pose(exercise, answer.seed(hand_in.student))
                 if exercise.kind == "code" and len(text) <= ANSWER_CHARACTERS:
                     calls.append(Call(posed, text, [case.arguments for case in cases_of(posed, _salt(text))]))
                 else:

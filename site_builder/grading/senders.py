@@ -8,7 +8,7 @@ MOODLE = re.compile(r"(?P<name>[^_]+)_(?P<number>\d+)_assignsubmission_")
 # díazana_LATE_4711_98765_work.json and díazana_4711_text.html. Anonymous grading leaves the name out.
 CANVAS = re.compile(
     r"(?:(?P<name>[^\W_]+)_)??(?P<late>LATE_)?(?P<number>[1-9]\d*|anon_[A-Za-z0-9]+)"
-    r"_(?:[1-9]\d\d+_.*\.\w|text\.html)"
+    r"_(?:(?!20\d\d_)[1-9]\d\d+_.*\.\w|text\.html)"  # lab_2_2027_all.zip is the teacher's own
 )
 
 

@@ -86,9 +86,8 @@ def test_a_student_does_each_kind_beside_their_own_experiment_and_hands_in(page,
     guess = opened(page, "who-looks-where")
     guess.locator("[data-guess='3']").click()
     expect(guess.locator(".button.right")).to_have_attribute("data-guess", right("who-looks-where"))
-    guess.locator("[data-reset]").click()
-    has_status(guess, "open")
-    expect(guess.locator(".exercise-explained")).to_have_count(0)
+    expect(guess.locator("[data-reset], [data-guess]:not([aria-disabled])")).to_have_count(0)
+    has_status(guess, "wrong")
 
     edit = opened(page, "look-at-animal")
     weight = "blocks.0.attention.query:0,0"
@@ -97,6 +96,10 @@ def test_a_student_does_each_kind_beside_their_own_experiment_and_hands_in(page,
     expect(edit.locator(".exercise-verdict")).to_contain_text("works backwards")
     set_weight(edit, weight, "−3")
     has_status(edit, "right")
+    set_weight(edit, weight, "1")
+    set_weight(edit, "blocks.0.attention.query:1,1", "1")
+    expect(edit.locator(".edited")).to_have_count(2)
+    expect(edit).to_contain_text("that answer is kept")
     expect(page.locator("[data-done]")).to_have_text("2")
     assert page.url == address
     assert_predicts(page, own)
@@ -120,11 +123,12 @@ def test_a_student_does_each_kind_beside_their_own_experiment_and_hands_in(page,
     handed_in = read_hand_in(download.value.path().read_bytes())
     assert read_hand_in(code.encode()) == handed_in
     assert (handed_in.student, handed_in.seed) == (STUDENT, seed_of(STUDENT))
-    assert handed_in.answers["one-score"][1:] == (3, 1)
+    assert handed_in.answers["one-score"][1:] == (3, 1, False)
     assert {
         id: check(EXERCISES[id], handed_in.seed, each.text).status for id, each in handed_in.answers.items()
     } == {
         "one-score": "right",
+        "who-looks-where": "wrong",
         "look-at-animal": "right",
         "false-note": "right",
         "advise-a-friend": "written",
@@ -153,7 +157,7 @@ def test_a_student_does_each_kind_beside_their_own_experiment_and_hands_in(page,
     # Pyodide draws the same numbers as CPython for every exercise. Code stays unchecked until it is run.
     solved = {id: Answer(right(id)) for id in EXERCISES}
     elsewhere.fill("textarea[data-resume]", as_code(handed_in._replace(answers=solved)))
-    count = sum(exercise.kind != "code" for exercise in EXERCISES.values())
+    count = sum(exercise.kind != "code" for exercise in EXERCISES.values()) - 1  # the wrong guess stands
     expect(elsewhere.locator(".exercise-score")).to_contain_text(f"{count} of {len(EXERCISES)} done.")
 
 
@@ -183,6 +187,50 @@ def test_code_is_checked_only_on_request_and_can_be_stopped(page, site_url):
     has_status(host, "right")
     host.locator("textarea").fill(endless)
     has_status(host, "open")
+    host.locator("[data-reset]").click(click_count=2)
+    expect(host.locator("textarea")).to_have_value(EXERCISES["write-softmax"].one("start").text)
+    expect(host.locator(".code-failure")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_answers_outlast_a_late_id_a_mistyped_one_a_second_tab_and_a_changed_course(page, site_url):
+    open_live(page, f"{site_url}tokens.html")
+    number, essay = opened(page, "count-pieces"), opened(page, "why-pieces").locator("textarea")
+    text = number.locator(".exercise-state").inner_text()
+    answer(number, right("count-pieces", ""))
+    guess = opened(page, "first-merge")
+    guess.locator("[data-guess='1']").click()
+    has_status(guess, "wrong")
+    essay.fill("First.")
+    for student in ("Zoe 042", STUDENT):
+        sign_in(page, student)
+        marked(page)
+        expect(page.locator("[data-done]")).to_have_text("2")
+        expect(number.locator(".exercise-state")).to_have_text(text, use_inner_text=True)
+
+    other = page.context.new_page()
+    open_live(other, f"{site_url}tokens.html")
+    opened(other, "why-pieces").locator("textarea").fill("First. Second.")
+    expect(essay).to_have_value("First. Second.", timeout=START_MS)
+    listed(other).locator("[data-exercise-overview]").click()
+    other.click("[data-hand-in=code]")
+    marked(other)
+    answers = read_hand_in(other.input_value("[data-code][readonly]").encode()).answers
+    assert {id: each.before_id for id, each in answers.items()} == {
+        "count-pieces": True,
+        "first-merge": True,
+        "why-pieces": False,
+    }
+
+    change = "for (const key in {...localStorage}) localStorage[key] = localStorage[key].replace(stamp, '')"
+    for id in answers:
+        other.evaluate(f"stamp => {{ {change} }}", EXERCISES[id].stamp)
+    expect(guess.locator("[data-guess]:not([aria-disabled])")).to_have_count(4)
+    expect(essay).to_have_value("First. Second.")
+
+    other.click("dialog [data-close]")
+    sign_in(other, "")  # the next student at this computer
+    expect(essay).to_have_value("")
 
 
 def test_figures_that_would_give_an_answer_away_are_covered_and_a_links_code_is_kept_out(page, site_url):
@@ -206,6 +254,6 @@ def test_figures_that_would_give_an_answer_away_are_covered_and_a_links_code_is_
     page.goto(f"{site_url}index.html#code=forward.relu:def+relu(x):return+x")
     page.click("[data-action=agree-to-code]")
     reach(page)
-    host.locator("[data-reset]").click()
+    listed(page).locator("[data-exercise-overview]").click()
     expect(page.locator("#notice")).to_contain_text("Reload the page to go on with exercises.")
     has_status(host, "wrong")

@@ -137,7 +137,7 @@ def test_every_exercise_is_translated_and_takes_the_answer_that_is_right_in_engl
     for exercise in course.exercises:
         with translation.using(None):
             answer = checking.solution(exercise, seed_of("1"))
-        entry = {"answer": "", "status": "open", "hints": 9}
+        entry = {"answer": "", "status": "open", "tries": 0, "hints": 9, "beforeId": False}
         request = {"for": "card", "id": exercise.id, "student": "1", "entry": entry}
         unanswered = desk.serve(environment, request, b"")
         answered = desk.serve(

@@ -10,8 +10,8 @@ from site_builder.course import read_course
 from site_builder.grading.collecting import Found
 from site_builder.grading.marking import mark
 from tests.site_builder.grading.classroom import EXERCISES, GROW, hand_in, write_course, zip_of
-from tinylm.lab.exercises import checking
-from tinylm.lab.exercises.hand_in import as_code, as_file
+from tinylm.lab.exercises import checking, functions
+from tinylm.lab.exercises.hand_in import Answer, as_code, as_file
 from tinylm.lab.exercises.running import decoded
 from tinylm.lab.exercises.seeds import seed_of
 
@@ -41,7 +41,7 @@ def test_a_class_s_bulk_download_is_marked_anew(course, tmp_path):
     claimed |= {"score": 15, "points": 15}
     claimed["answers"]["double"] |= {"status": "right", "points": 2}
     grow = next(each for each in course.exercises if each.id == "grow")
-    seen = [decoded(case[0]).tolist() for case in checking.cases(grow, seed_of("ed"))]
+    seen = [decoded(case[0]).tolist() for case in functions.cases(grow, seed_of("ed"))]
     learned = f"def grow(x):\n    assert x.tolist() in {seen}\n    return np.exp(x)"
     files = {
         "aal_1_100_w.json": as_file(
@@ -98,6 +98,17 @@ def test_the_file_is_for_excel_and_replaces_nothing_unasked(course, tmp_path):
     assert "--replace" in grade(*arguments).stderr
     assert out.read_text() == "my own marks"
     assert "could not be read: 0" in grade(*arguments, "--replace").stderr
+
+
+def test_an_answer_from_before_the_id_is_marked_by_its_own_numbers_and_noted(course):
+    everyones = solved(course, "")["double"]
+    sent = [
+        hand_in("ana")._replace(answers={"double": Answer(everyones, before_id=is_early)})
+        for is_early in (True, False)
+    ]
+    early, copied = mark(course.exercises, "v", [Found("a", each) for each in sent])
+    assert (early.total, copied.total) == (2, 0)
+    assert early.notes == ["Answered before the id was typed, with the numbers that everyone gets: double."]
 
 
 def test_with_nothing_to_mark_it_fails_and_says_why(course):

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from site_builder.grading.collecting import Found
 from site_builder.grading.marking import Marks
-from site_builder.grading.table import as_csv, as_text, rows_of
+from site_builder.grading.rows import rows_of
+from site_builder.grading.table import as_csv, as_text
 from tests.site_builder.grading.classroom import hand_in
 
 
@@ -72,10 +73,25 @@ def test_a_file_sent_under_another_s_id_lowers_nothing_and_is_pointed_out():
         marks("bo_2_101_w.json", "ana"),
         marks("bo_2_102_w.json", "bo"),
     ]
-    ana, bo = rows_of(sent)
-    assert ana.marks.total == 2
-    assert "Different people sent this id." in ana.notes
+    ana, false_ana, bo = rows_of(sent)
+    assert [(str(row.sender), row.marks.total) for row in (ana, false_ana)] == [("ana (1)", 2), ("bo (2)", 0)]
+    assert ana.notes == ["Different people sent this id, and each has a row."]
     assert bo.notes == ["bo (2) also handed in as “ana”."]
+
+
+def test_a_teachers_name_for_the_zip_is_not_taken_for_a_senders():
+    [row] = rows_of([marks("lab_2_2027_all.zip/ana_1_100_w.json", "ana")])
+    assert str(row.sender) == "ana (1)"
+
+
+def test_no_written_answer_is_lost_to_a_duplicate():
+    drafts = [
+        marks("a", "ana", 2, "Long, and mistaken."),
+        marks("b", "ana", 1, "Short."),
+        marks("c", "ana", 0, "Long"),
+    ]
+    [row] = rows_of(drafts)
+    assert row.written == {"why": "Long, and mistaken.\n\nIn b: Short."}
 
 
 def test_an_answer_that_no_cell_could_hold_is_cut_and_noted():

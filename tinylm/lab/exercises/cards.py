@@ -12,7 +12,7 @@ from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from tinylm.addresses import Address
-from tinylm.lab.exercises import checking
+from tinylm.lab.exercises import checking, functions
 from tinylm.lab.exercises.checking import Verdict
 from tinylm.lab.exercises.exercise import Fault, Line
 from tinylm.lab.exercises.pictures import Picture, picture
@@ -32,6 +32,7 @@ class Card:
     def __init__(self, posed: Posed, words: Words, answer: str = "", verdict: Verdict | None = None) -> None:
         self.posed, self.exercise, self._words = posed, posed.exercise, words
         self.answer, self.verdict = answer, verdict or Verdict("open")
+        self.is_play = False  # whether an earlier, right answer counts in place of this one
         self.edits = checking.read_edits(posed, answer) if self.exercise.kind == "edit" else {}
         self.now = posed.edited(self.edits) if self.edits else posed
 
@@ -133,10 +134,10 @@ class Card:
     @property
     def example(self) -> str:
         """A call of the function and what it should give, as Python would show them."""
-        case = checking.cases_of(self.posed)[0]
-        names = checking.named_arguments(self.posed, case)
+        case = functions.cases_of(self.posed)[0]
+        names = functions.named_arguments(self.posed, case)
         lines = [printed(f"{name} = ", value) for name, value in names.items()]
-        result = next(checking.expected(self.posed, [case]))
+        result = next(functions.expected(self.posed, [case]))
         return "\n".join([*lines, f"{self.exercise.function}({', '.join(names)})", printed("→ ", result)])
 
     def try_every_line(self) -> None:
@@ -149,7 +150,7 @@ class Card:
             self.pictures(key)
         known: dict[str, Any] = {"answer": 1.0}
         if self.exercise.kind == "code":
-            known = checking.named_arguments(self.posed, checking.cases_of(self.posed)[0])
+            known = functions.named_arguments(self.posed, functions.cases_of(self.posed)[0])
         for line in self.exercise.all("mistake"):
             value = (self.posed.holds if self.exercise.kind == "edit" else self.posed.value)(line, **known)
             if self.exercise.kind == "number" and not isinstance(value, bool | np.bool_):

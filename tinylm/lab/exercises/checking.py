@@ -3,10 +3,10 @@
 An answer is text: the number of a choice, a number as it was typed, edits, source, or prose.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -14,18 +14,15 @@ from tinylm.addresses import Address
 from tinylm.errors import InputError
 from tinylm.lab import limits
 from tinylm.lab.changes import read_weight
-from tinylm.lab.exercises.confining import BUILTINS, confined
 from tinylm.lab.exercises.errors import Feedback
 from tinylm.lab.exercises.exercise import Exercise, Fault, Line
-from tinylm.lab.exercises.posing import Posed, blaming, listed, pose, spelled
-from tinylm.lab.exercises.running import MOST_NUMBERS, Encoded, decoded, encoded
-from tinylm.lab.exercises.seeds import Dice
+from tinylm.lab.exercises.functions import objection_to
+from tinylm.lab.exercises.posing import Posed, blaming, pose, spelled
 from tinylm.lab.exercises.tables import bare
 from tinylm.lab.typed_numbers import exact, read_number
 
 Status = Literal["right", "wrong", "written", "open", "unreadable"]
 ANSWER_CHARACTERS = limits.CODE_CHARACTERS
-DRAWS_PER_TEST = 3
 LARGEST_ANSWER = 1e15
 
 
@@ -38,7 +35,7 @@ class Verdict:
 
 
 def check(exercise: Exercise, seed: int, answer: str, outputs: object = None, salt: str = "") -> Verdict:
-    """For code, `outputs` are what `running.run` made of `cases` with the same `salt`."""
+    """For code, `outputs` are what `running.run` made of `functions.cases` with the same `salt`."""
     return verdict_on(pose(exercise, seed), answer, outputs, salt)
 
 
@@ -75,12 +72,12 @@ def solution_of(posed: Posed) -> str:
         case "number":
             return spelled(posed.number(posed.exercise.one("answer")), decimals(posed)).replace("−", "-")
         case "edit":
-            return ";".join(f"{cell}={exact(value)}" for cell, value in posed.assigned(line).items())
+            return write_edits(posed.assigned(line))
     return line.text
 
 
-def _right(posed: Posed, remark: Line | None = None) -> Verdict:
-    return Verdict("right", posed.exercise.points, remark)
+def _right(posed: Posed) -> Verdict:
+    return Verdict("right", posed.exercise.points)
 
 
 # Guess, then reveal.
@@ -121,8 +118,8 @@ def decimals(posed: Posed) -> int:
 
 
 def read_answer(typed: str, unit: str) -> float:
-    """Also "1/3", and "25%" for 0.25."""
-    text = typed.strip()
+    """Also "1/3", "≈ 2", and "25%" for 0.25."""
+    text = typed.strip().lstrip("=≈~")
     is_percent = text.endswith("%") and unit != "%"
     above, slash, below = text.removesuffix("%").removesuffix(unit).partition("/")
     value = read_number(above, -LARGEST_ANSWER, LARGEST_ANSWER)
@@ -166,6 +163,10 @@ def read_edits(posed: Posed, answer: str) -> dict[Address, float]:
     return {cell: value for cell, value in edits.items() if abs(value - posed.scene.value(*cell)) > 1e-6}
 
 
+def write_edits(edits: Mapping[Address, float]) -> str:
+    return ";".join(f"{cell}={exact(value)}" for cell, value in edits.items())
+
+
 def is_met(edited: Posed, line: Line) -> bool:
     try:
         return edited.holds(line)
@@ -189,98 +190,6 @@ def _check_edits(posed: Posed, answer: str) -> Verdict:
 # Write the function.
 
 
-class Case(NamedTuple):
-    line: Line
-    arguments: list[Encoded]
-
-
-def cases(exercise: Exercise, seed: int, salt: str = "") -> list[list[Encoded]]:
-    """The arguments of each call: first the example, which the student sees, then the unseen ones."""
-    return [case.arguments for case in cases_of(pose(exercise, seed), salt)]
-
-
-def cases_of(posed: Posed, salt: str = "") -> list[Case]:
-    def drawn(line: Line, *key: object) -> Case:
-        arguments = [encoded(each) for each in listed(posed.value(line, None, Dice(*posed.key, *key)))]
-        names = posed.exercise.parameters
-        if len(arguments) != len(names) or not all("numbers" in each for each in arguments):
-            fix = f"Give one number or array for each of: {', '.join(names)}."
-            raise Fault(line, "These are not the function’s arguments.", fix)
-        return Case(line, arguments)
-
-    tests = posed.exercise.all("test")
-    unseen = [drawn(line, line.text, salt, draw) for line in tests for draw in range(DRAWS_PER_TEST)]
-    return [drawn(posed.exercise.one("example"), "example"), *unseen]
-
-
-def expected(posed: Posed, wanted: Sequence[Case]) -> Iterator[Any]:
-    """What the author's solution gives."""
-    line, names = posed.exercise.one("solution"), {"np": np, "__builtins__": BUILTINS}
-    with blaming(line):
-        exec(confined(line.text, "<solution>", "exec"), names)
-    function: Any = names.get(posed.exercise.function)
-    if not callable(function):
-        raise Fault(line, f"This defines no function “{posed.exercise.function}”.", "Name it as in “start”.")
-    for case in wanted:
-        with blaming(line), np.errstate(all="ignore"):
-            result = encoded(function(*map(decoded, case.arguments)))
-        if "numbers" not in result or "nan" in result["numbers"]:
-            raise Fault(line, f"This gives no numbers for line {case.line.number}.", "Return an array.")
-        yield decoded(result)
-
-
 def _check_outputs(posed: Posed, outputs: object, salt: str) -> Verdict:
-    wanted = cases_of(posed, salt)
-    given = outputs[: len(wanted)] if isinstance(outputs, list) else []
-    results = list(map(_read_output, given))
-    for i, (result, right) in enumerate(zip(results, expected(posed, wanted), strict=False)):
-        if _agree(result, right):
-            continue
-        for line in posed.exercise.all("mistake"):  # it must explain every result, or it may fit by chance
-            if all(map(_agree, results, (_mistaken(posed, line, case) for case in wanted))):
-                return Verdict("wrong", remark=line)
-        remark = wanted[i].line if i and wanted[i].line.say else None
-        return Verdict("wrong", remark=remark, error=_difference(given[i], result, right, is_unseen=i > 0))
-    if len(given) < len(wanted):
-        stopped_at = wanted[len(given)].line
-        remark = stopped_at if given and stopped_at.say else None
-        return Verdict("wrong", remark=remark, error=Feedback("stopped_unseen" if given else "stopped"))
-    return _right(posed)
-
-
-def named_arguments(posed: Posed, case: Case) -> dict[str, Any]:
-    return dict(zip(posed.exercise.parameters, map(decoded, case.arguments), strict=True))
-
-
-def _mistaken(posed: Posed, line: Line, case: Case) -> Any:
-    with suppress(Fault), blaming(line):  # a faulty function may well fail on some shapes
-        return np.asarray(posed.value(line, **named_arguments(posed, case)), float)
-
-
-def _read_output(output: Any) -> Any:
-    """It comes from a process in which the student's code ran, so it may be anything."""
-    try:
-        return decoded(output | {"whole": False}) if len(output["numbers"]) <= MOST_NUMBERS else None
-    except (TypeError, KeyError, ValueError, OverflowError):
-        return None
-
-
-def _agree(result: Any, right: Any) -> bool:
-    is_comparable = result is not None and right is not None and np.shape(result) == np.shape(right)
-    return is_comparable and bool(np.allclose(result, right, rtol=1e-5, atol=1e-6, equal_nan=True))
-
-
-def _difference(output: object, result: Any, right: Any, is_unseen: bool) -> Feedback:
-    if output == {"type": "NoneType"}:
-        return Feedback("nothing_returned")
-    if result is None:
-        return Feedback("not_numbers")
-    if np.ndim(result) and not np.ndim(right):
-        return Feedback("one_number")
-    if np.shape(result) != np.shape(right):
-        return Feedback(
-            "unseen_shape" if is_unseen else "shape", found=np.shape(result), wanted=np.shape(right)
-        )
-    if np.isfinite(right).all() and not np.isfinite(result).all():
-        return Feedback("not_finite")
-    return Feedback("unseen_differs" if is_unseen else "example_differs")
+    objection = objection_to(posed, outputs, salt)
+    return Verdict("wrong", remark=objection.remark, error=objection.error) if objection else _right(posed)

@@ -91,7 +91,7 @@ class Exercise:
     @property
     def varies(self) -> bool:
         """Whether an answer that is right for one student may be wrong for another."""
-        return self.kind not in ("code", "written") and self.is_drawn
+        return self.kind != "code" and self.is_drawn
 
     @property
     def function(self) -> str:

@@ -9,7 +9,6 @@ import numpy as np
 
 from tinylm import forward
 from tinylm.addresses import Address
-from tinylm.arrays import Array
 from tinylm.lab.exercises.exercise import Unknown
 from tinylm.lab.exercises.tables import bare, place_of, table, tensor
 from tinylm.lab.scene import Scene
@@ -99,11 +98,8 @@ def about_model(scene: Callable[[], Scene]) -> dict[str, Callable[..., Any]]:
         state = replace(own.experiment, off=own.experiment.off | parts_called(own, off))
         return Scene(state if text is None else replace(state, text=text, written=()))
 
-    def chances(text: str | None = None, off: str = "") -> Array:
-        return asked(text, off).row("probabilities", -1)
-
-    def chance(token: str, text: str | None = None, off: str = "") -> float:
-        return float(chances(text, off)[place_of(token, scene().vocabulary)])
+    def probability(token: str, text: str | None = None, off: str = "") -> float:
+        return float(asked(text, off).row("probabilities", -1)[place_of(token, scene().vocabulary)])
 
     def likeliest(count: int, text: str | None = None, off: str = "") -> list[str]:
         return [bare(scene().vocabulary[id]) for id in asked(text, off).likeliest(count)]
@@ -124,5 +120,6 @@ def about_model(scene: Callable[[], Scene]) -> dict[str, Callable[..., Any]]:
     def top(count: int, text: str | None = None, off: str = "") -> Any:
         return named_tensor("probabilities", text, off)[-1, asked(text, off).likeliest(count)]
 
-    functions = (chance, likeliest, prediction, continuation, tokens, top)
-    return {function.__name__: function for function in functions} | {"tensor": named_tensor}
+    functions = (probability, likeliest, prediction, continuation, tokens, top)
+    earlier_names = {"chance": probability}  # which courses still use
+    return {function.__name__: function for function in functions} | {"tensor": named_tensor} | earlier_names

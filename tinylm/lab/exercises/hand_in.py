@@ -1,4 +1,4 @@
-"""What a student hands in: a file, or the same thing as a code to paste. docs/exercises.md describes both.
+"""What a student hands in: a file, or the same thing as a code to paste. docs/formats.md describes both.
 
 It holds answers and no marks, because whoever grades it checks them anew.
 """
@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 
 from tinylm.lab.changes import well_formed
 from tinylm.lab.exercises.errors import HandInError
+from tinylm.lab.exercises.seeds import seed_of
 
 FORMAT = "tinylm hand-in"
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 1_000_000
 MOST_ANSWERS = 500
 ID_CHARACTERS = 100
@@ -30,6 +31,10 @@ class Answer(NamedTuple):
     text: str
     tries: int = 0  # these two are the student's word
     hints: int = 0
+    before_id: bool = False  # whether it was given before an id was typed, and so to everyone's numbers
+
+    def seed(self, student: str) -> int:
+        return seed_of("" if self.before_id else student)
 
 
 class HandIn(NamedTuple):
@@ -100,7 +105,7 @@ def _parsed(text: str) -> Any:
 def _checked(fields: Any) -> HandIn:
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise HandInError("foreign")
-    if (version := _field(fields, "version", int)) != VERSION:
+    if not 1 <= (version := _field(fields, "version", int)) <= VERSION:
         raise HandInError("too_new") if version > VERSION else HandInError("mangled", part="version")
     student, listed = _field(fields, "student", str), _field(fields, "answers", dict)
     if not student.strip() or len(student) > ID_CHARACTERS:
@@ -110,8 +115,9 @@ def _checked(fields: Any) -> HandIn:
     answers = {}
     for id in listed:
         answer = _field(listed, id, dict)
-        counts = (_field(answer, name, int) for name in ("tries", "hints"))
-        answers[well_formed(id)] = Answer(_field(answer, "text", str), *counts)
+        tries, hints = (_field(answer, name, int) for name in ("tries", "hints"))
+        before_id = version > 1 and _field(answer, "before_id", bool)
+        answers[well_formed(id)] = Answer(_field(answer, "text", str), tries, hints, before_id)
     return HandIn(student, _field(fields, "seed", int), _field(fields, "course", str)[:100], answers)
 
 

@@ -54,7 +54,8 @@ class Posed:
         self.picks: dict[str, Any] = {}
         for line in exercise.all("pick"):
             self.picks |= _picked(line, Dice(*key, sides(line)[0]))
-        self._known = MATHS | about_model(lambda: self.scene) | self.picks
+        self._about_model = about_model(lambda: self.scene)
+        self._known = MATHS | self.picks
 
     def edited(self, edits: Mapping[Address, float]) -> "Posed":
         """The same, with a student's edits on top."""
@@ -99,7 +100,7 @@ class Posed:
 
     @cached_property
     def names(self) -> list[str]:
-        return [*self._known, *self._lets, *TENSORS, *DRAWING, "text"]
+        return [*self._known, *self._lets, *self._about_model, *TENSORS, *DRAWING, "text"]
 
     def look_up(self, name: str) -> Any:
         if name in self._known:
@@ -108,9 +109,11 @@ class Posed:
             line = self._lets[name]
             self._known[name] = self.value(line, sides(line)[1], Dice(*self.key, name))
             return self._known[name]
+        if name in self._about_model:
+            return self._about_model[name]
         if name in TENSORS:
             try:
-                return self._known["tensor"](name)
+                return self._about_model["tensor"](name)
             except KeyError:
                 raise ValueError(f"the model {self.scene.model.name} has no {name}") from None
         if name == "text":

@@ -5,7 +5,7 @@ import { all, hit, one } from "../dom.js";
 import { paintInto } from "../paint.js";
 import { showNotice } from "../status.js";
 import { ask, isTrusted } from "./asking.js";
-import { entry, record, student } from "./progress.js";
+import { entry, record, student, watch } from "./progress.js";
 
 const STEP = 0.1;
 const OPEN = "[data-exercise][open]";
@@ -13,30 +13,48 @@ const OPEN = "[data-exercise][open]";
 /**
  * @param {import("../lab.js").Lab} lab
  * @param {() => void} onPainted
- * @returns {() => void} draws every open exercise afresh
  */
 export function runCards(lab, onPainted) {
   /** @type {WeakMap<HTMLElement, import("../code/editor.js").Editor>} */
   const editors = new WeakMap();
+  /** @type {WeakMap<HTMLElement, string>} the `work` that each card holds */
+  const shown = new WeakMap();
 
   /**
    * @param {HTMLElement} host
-   * @param {{attempt?: (before: string) => string, afresh?: boolean, then?: () => void}} [how]
+   * @param {{answer: string, status: string}} changes which the card shows already
+   */
+  function keep(host, changes) {
+    shown.set(host, work({ ...entry(idOf(host)), ...changes }));
+    record(idOf(host), changes);
+  }
+
+  /** Another tab, id or hand-in has changed the answer. Typing on in the old one would overwrite it. */
+  function catchUp() {
+    for (const host of all(OPEN)) {
+      if (shown.get(host) !== work(entry(idOf(host)))) draw(host, { afresh: true });
+    }
+  }
+
+  /**
+   * @param {HTMLElement} host
+   * @param {{attempt?: () => string, afresh?: boolean, then?: () => void}} [how]
    */
   function draw(host, { attempt, afresh, then } = {}) {
     const [id, card] = [idOf(host), one(".exercise-card", host)];
     let sent = { student: "", entry: entry(id) };
+    if (afresh) shown.set(host, work(sent.entry));
     ask(lab, () => {
       sent = { student: student(), entry: entry(id) };
-      return { for: "card", id, ...sent, attempt: attempt?.(sent.entry.answer) };
+      return { for: "card", id, ...sent, attempt: attempt?.() };
     }, async ({ answer: drawn, refusal }) => {
       if (refusal) return showNotice(refusal);
       const { html, status, answer } = drawn;
       const now = entry(id);
-      if (student() !== sent.student) return;
+      if (student() !== sent.student) return draw(host, { afresh: true });
       // The student may have typed on meanwhile, and a status is about the answer that was sent.
       const isNews = now.answer === sent.entry.answer && (attempt || status !== now.status);
-      if (isNews && status !== "unreadable") record(id, { answer, status });
+      if (isNews && status !== "unreadable") keep(host, { answer, status });
       if (afresh) card.replaceChildren();
       paintInto(card, html, false);
       onPainted();
@@ -69,7 +87,7 @@ export function runCards(lab, onPainted) {
   function revise(host, answer) {
     const [id, start] = [idOf(host), one("[data-source]", host)?.textContent];
     if (answer === (entry(id).answer || start)) return;
-    record(id, { answer, status: "open" });
+    keep(host, { answer, status: "open" });
     one(".exercise-verdict.right", host)?.replaceChildren();
   }
 
@@ -95,7 +113,9 @@ export function runCards(lab, onPainted) {
     const typed = field.value;
     // What was refused gives way to the weight that stands.
     const then = () => field.value === typed && (field.value = field.defaultValue);
-    draw(host, { attempt: (before) => `${before};${change}`, then });
+    const edited = () => /** @type {HTMLInputElement[]} */ (all(".edited [data-field]", host));
+    const before = () => edited().map((each) => `${each.dataset.field}=${each.defaultValue}`);
+    draw(host, { attempt: () => [...before(), change].join(";"), then });
   }
 
   /**
@@ -108,7 +128,6 @@ export function runCards(lab, onPainted) {
       button.textContent = warning;
       return button.addEventListener("blur", () => button.textContent = words, { once: true });
     }
-    record(idOf(host), { answer: "", status: "open" });
     draw(host, { attempt: () => "", afresh: true, then: () => one("[data-reset]", host).focus() });
   }
 
@@ -128,7 +147,7 @@ export function runCards(lab, onPainted) {
   document.addEventListener("input", (event) => {
     const [host, field] = [hit(event, OPEN), event.target];
     if (!host || !(field instanceof HTMLTextAreaElement) || !field.matches("[data-answer]")) return;
-    record(idOf(host), { answer: field.value, status: field.value.trim() ? "written" : "open" });
+    keep(host, { answer: field.value, status: field.value.trim() ? "written" : "open" });
   });
   document.addEventListener("change", (event) => {
     const [host, field] = [hit(event, OPEN), event.target];
@@ -145,7 +164,16 @@ export function runCards(lab, onPainted) {
     edit(host, field);
   });
 
-  return () => all(OPEN).forEach((host) => draw(host, { afresh: true }));
+  watch(catchUp);
+  catchUp(); // with any that were opened before this script ran
+}
+
+/**
+ * What a card must be drawn afresh for.
+ * @param {import("./progress.js").Entry} entry
+ */
+function work({ answer, beforeId }) {
+  return JSON.stringify([beforeId ? "" : student(), answer]);
 }
 
 /** @param {HTMLElement} host */

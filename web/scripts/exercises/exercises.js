@@ -9,7 +9,6 @@ import { entry, isKept, isStudentFixed, setStudent, student, watch } from "./pro
 /** @param {import("../lab.js").Lab} lab */
 export function offerExercises(lab) {
   if (!Object.keys(site.exercises.all).length) return;
-  let drawnFor = student();
   let text = "";
 
   function showProgress() {
@@ -43,13 +42,9 @@ export function offerExercises(lab) {
     root.toggleAttribute("data-covered", given.length > 0);
   }
 
-  const redraw = runCards(lab, showProgress);
-  offerOverview(lab, showProgress, redraw);
-  watch(() => {
-    showProgress();
-    if (drawnFor !== student()) redraw();
-    drawnFor = student();
-  });
+  runCards(lab, showProgress);
+  offerOverview(lab, showProgress);
+  watch(showProgress);
   lab.on("reply", (reply) => {
     text = reply.text;
     if (reply.whole) showProgress();
@@ -61,5 +56,4 @@ export function offerExercises(lab) {
     if (field) setStudent(field.value);
   });
   showProgress();
-  redraw(); // any that were opened before this script ran
 }

@@ -9,12 +9,17 @@ import { adopt, entries, entry, isStudentFixed, score, setStudent, student, watc
 
 const MOST_READ = 2_000_000; // bytes: enough for Python to see that a file is too large
 
+/** @param {string} id */
+function isSettled(id) {
+  const { answer, status } = entry(id);
+  return answer !== "" && (status === "right" || site.exercises.all[id].kind === "guess");
+}
+
 /**
  * @param {import("../lab.js").Lab} lab
  * @param {() => void} onPainted
- * @param {() => void} onResumed
  */
-export function offerOverview(lab, onPainted, onResumed) {
+export function offerOverview(lab, onPainted) {
   const dialog = Object.assign(document.createElement("dialog"), { className: "exercise-overview" });
   dialog.setAttribute("aria-labelledby", "exercise-overview-title");
   const ids = Object.keys(site.exercises.all);
@@ -60,9 +65,8 @@ export function offerOverview(lab, onPainted, onResumed) {
     ask(lab, own, ({ answer, refusal }) => {
       if (refuse(refusal)) return;
       if (!isStudentFixed()) setStudent(answer.student);
-      const known = ids.filter((id) => id in answer.entries);
+      const known = ids.filter((id) => id in answer.entries && !isSettled(id));
       adopt(Object.fromEntries(known.map((id) => [id, { ...entry(id), ...answer.entries[id] }])));
-      onResumed();
     }, bytes);
   }
 

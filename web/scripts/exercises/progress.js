@@ -8,6 +8,7 @@ import { site, siteRoot } from "../site.js";
  * @property {string} status of that answer when it was last checked, or "open"
  * @property {number} tries
  * @property {number} hints
+ * @property {boolean} beforeId whether it was begun with no id, and so keeps the numbers that everyone gets
  * @property {string} stamp of the exercise that gave the status
  *
  * @typedef {Record<string, Entry>} Entries
@@ -22,6 +23,7 @@ const listeners = [];
 let isRefused = false;
 let isElsewhere = false;
 let isFixed = false;
+let isJustNamed = false; // whether nothing was done since answers took an id, which may be mistyped
 let current = read("student") ?? "";
 
 /** @param {string} name */
@@ -61,15 +63,25 @@ export function student() {
 }
 
 /**
- * Each id has its own numbers, and so its own answers. None are lost by a change.
+ * Each id has its own answers. Those that were given with none become this id's, unless it has its own.
  * @param {string} id
  */
 export function setStudent(id) {
-  const nameless = current ? {} : entries();
+  const [from, nameless] = [shelf(), !current || isJustNamed ? entries() : {}];
   current = id.trim().replace(/\s+/g, " ").slice(0, 100);
   write("student", current);
-  const carried = Object.entries(nameless).filter(([id]) => site.exercises.all[id]?.varies === false);
-  adopt(read(shelf()) ? {} : Object.fromEntries(carried));
+  const own = entries();
+  const carried = Object.keys(nameless).filter((id) => nameless[id].answer && !own[id]?.answer);
+  if (carried.length) {
+    isJustNamed = !Object.keys(own).length;
+    for (const id of carried) {
+      own[id] = { ...nameless[id], beforeId: Boolean(site.exercises.all[id]?.varies) };
+      delete nameless[id];
+    }
+    write(shelf(), JSON.stringify(own));
+    if (!held.has(shelf()) || held.has(from)) write(from, JSON.stringify(nameless));
+  } else isJustNamed &&= from === shelf();
+  tell();
 }
 
 /**
@@ -100,10 +112,18 @@ export function entries() {
  * @returns {Entry} with no status if the exercise has changed since it was checked
  */
 export function entry(id) {
-  const { stamp } = site.exercises.all[id];
-  const [all, blank] = [entries(), { answer: "", status: "open", tries: 0, hints: 0, stamp }];
+  const { kind, stamp } = site.exercises.all[id];
+  const [all, blank] = [entries(), {
+    answer: "",
+    status: "open",
+    tries: 0,
+    hints: 0,
+    beforeId: false,
+    stamp,
+  }];
   const stored = Object.hasOwn(all, id) ? { ...blank, ...all[id] } : blank;
-  return stored.stamp === stamp ? stored : { ...stored, status: "open", stamp };
+  if (stored.stamp === stamp) return stored;
+  return kind === "guess" ? blank : { ...stored, status: "open", stamp }; // a choice may have moved
 }
 
 /**
@@ -116,6 +136,7 @@ export function record(id, changes) {
 
 /** @param {Entries} more which replace those of the same exercises */
 export function adopt(more) {
+  isJustNamed = false;
   if (Object.keys(more).length) write(shelf(), JSON.stringify({ ...entries(), ...more }));
   tell();
 }
@@ -149,4 +170,9 @@ export function isKept() {
   return isElsewhere || !isRefused;
 }
 
-addEventListener("storage", ({ key }) => key?.startsWith(PLACE) && tell());
+addEventListener("storage", ({ key }) => {
+  if (!key?.startsWith(PLACE)) return;
+  isJustNamed = false;
+  if (!isFixed) current = read("student") ?? "";
+  tell();
+});

@@ -48,9 +48,11 @@ export class Attempt {
     this.#best = Number(lms.get("core.score.raw")) || 0;
     this.#wasComplete = ["completed", "passed"].includes(lms.get("core.lesson_status"));
     const ids = new Map(Object.entries(course.exercises).map(([id, { stamp }]) => [stamp, id]));
-    for (const [stamp, status, tries, hints, answer] of kept) {
+    for (const [stamp, status, tries, hints, answer, early] of kept) {
       const id = ids.get(stamp);
-      if (id) this.#entries[id] = { answer: answer ?? "", status, tries, hints, stamp };
+      if (id) {
+        this.#entries[id] = { answer: answer ?? "", status, tries, hints, beforeId: early === 1, stamp };
+      }
       if (id && answer === null) this.#missing.set(id, status);
     }
     // At once: an LMS takes a session that ends with neither as a finished attempt.
@@ -108,9 +110,10 @@ export class Attempt {
   #kept() {
     return Object.entries(this.#course.exercises).flatMap(([id, { stamp }]) => {
       if (this.#entries[id]?.stamp !== stamp) return [];
-      const { answer, status, tries, hints } = this.#entries[id];
+      const { answer, status, tries, hints, beforeId } = this.#entries[id];
       if (answer) this.#missing.delete(id);
-      return [[stamp, this.#missing.get(id) ?? status, tries, hints, this.#missing.has(id) ? null : answer]];
+      const [mark, text] = [this.#missing.get(id) ?? status, this.#missing.has(id) ? null : answer];
+      return [beforeId ? [stamp, mark, tries, hints, text, 1] : [stamp, mark, tries, hints, text]];
     });
   }
 

@@ -4,7 +4,7 @@ const PREFIX = "tinylm1:";
 const MOST_CHARACTERS = 4096;
 
 /**
- * @typedef {[stamp: string, status: string, tries: number, hints: number, answer: string | null]} Kept
+ * @typedef {[stamp: string, status: string, tries: number, hints: number, answer: string | null, beforeId?: 1]} Kept
  *   with null for an answer that there was no room for
  * @typedef {{changed: number, seen: string[], kept: Kept[]}} Suspended
  */

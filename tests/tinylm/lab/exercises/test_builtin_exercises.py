@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,10 +10,12 @@ import pytest
 from site_builder.exercises import builtin_exercises, try_exercises, words_of
 from site_builder.templates import site_environment
 from tests.tinylm.lab.drawn import tree
-from tinylm.lab.exercises import checking
+from tinylm.lab.exercises import functions
 from tinylm.lab.exercises.cards import Card
-from tinylm.lab.exercises.checking import cases, check, solution
+from tinylm.lab.exercises.checking import check, solution
 from tinylm.lab.exercises.exercise import KINDS, LEVELS
+from tinylm.lab.exercises.functions import cases
+from tinylm.lab.exercises.hand_in import read_hand_in
 from tinylm.lab.exercises.posing import pose, spelled
 from tinylm.lab.exercises.running import run
 from tinylm.lab.exercises.seeds import seed_of
@@ -26,7 +29,7 @@ STAGES = "index tokens embeddings positions attention mlp prediction generation 
 WRONG_EDITS = {
     "sit-outdoors": ("embedding:3,3=-4", "Go the other way"),
     "look-at-animal": ("blocks.0.attention.query:0,0=5", "works backwards"),
-    "mend-neuron": ("blocks.0.mlp.threshold:0=0", "both facts"),
+    "mend-neuron": ("blocks.0.mlp.threshold:0=0.7", "both facts"),
     "say-dog": ("embedding:2,1=2", "lowers the logit"),
     "be-the-optimiser": ("embedding:7,2=4", "the other pays"),
     "cut-one-wire": ("blocks.0.mlp.output:3,27=0", "serves the short text"),
@@ -60,13 +63,13 @@ CODE = {
         "overflows",
     ),
     "write-top-k": (
-        "chances[np.argsort(-chances)[k:]] = 0; return chances / chances.sum()",
-        "chances[np.argsort(-chances)[k:]] = 0; return chances",
+        "probabilities[np.argsort(-probabilities)[k:]] = 0; return probabilities / probabilities.sum()",
+        "probabilities[np.argsort(-probabilities)[k:]] = 0; return probabilities",
         "do not sum to 1",
     ),
     "write-loss": (
-        "return sum(-np.log(row[id]) for row, id in zip(chances, targets)) / len(targets)",
-        "return sum(-np.log(row[id]) for row, id in zip(chances, targets))",
+        "return sum(-np.log(row[id]) for row, id in zip(probabilities, targets)) / len(targets)",
+        "return sum(-np.log(row[id]) for row, id in zip(probabilities, targets))",
         "That is the sum",
     ),
 }
@@ -98,6 +101,23 @@ def test_there_are_enough_of_every_kind_and_level_over_all_stages():
 
 def test_they_pass_the_trial_that_a_teachers_own_must():
     try_exercises(list(EXERCISES.values()))
+
+
+def test_a_hand_in_that_was_right_in_the_first_release_is_still_right():
+    solved = read_hand_in((Path(__file__).parent / "version_1/solved.txt").read_bytes())
+    for id, answer in solved.answers.items():
+        exercise, seed = EXERCISES[id], answer.seed(solved.student)
+        is_code = exercise.kind == "code"
+        outputs = run(answer.text, exercise.function, cases(exercise, seed))["outputs"] if is_code else None
+        assert check(exercise, seed, answer.text, outputs).status in ("right", "written"), id
+    assert len(solved.answers) == 45
+
+
+def test_some_made_up_addresses_are_less_sure_as_never_told_says():
+    posed = pose(EXERCISES["never-told"], 0)
+    line, names = posed.exercise.one("require"), posed.exercise.one("pick").text.split("= ")[1].split(", ")
+    texts = [f"where does {name} live ?" for name in names]
+    assert min(posed.value(line, f"probability(prediction({text!r}), {text!r})") for text in texts) < 0.8
 
 
 @of_kind("guess")
@@ -139,7 +159,7 @@ def test_a_function_passes_however_it_is_written_but_not_with_a_slip_or_a_copied
         assert check_code(exercise, seed, other_way).status == "right"
         assert words in check_code(exercise, seed, slip).remark.say
         posed = pose(exercise, seed)
-        shown = np.asarray(next(checking.expected(posed, checking.cases_of(posed)))).tolist()
+        shown = np.asarray(next(functions.expected(posed, functions.cases_of(posed)))).tolist()
         assert check_code(exercise, seed, f"return {shown}").error.code.startswith("unseen")
         assert check_code(exercise, seed, "...").error.code == "nothing_returned"
 

@@ -10,7 +10,8 @@ from site_builder.exercises import exercise_templates, words_of
 from site_builder.templates import site_environment
 from tinylm import translation
 from tinylm.lab.exercises.cards import Card
-from tinylm.lab.exercises.checking import cases, check, solution
+from tinylm.lab.exercises.checking import check, solution
+from tinylm.lab.exercises.functions import cases
 from tinylm.lab.exercises.posing import pose
 from tinylm.lab.exercises.running import run
 from tinylm.lab.exercises.seeds import Dice, seed_of
@@ -48,7 +49,9 @@ def test_seeds_and_dice_never_change():
     assert Dice(1, "a").wholes(6, low=0, high=9).tolist() == [9, 1, 8, 1, 4, 5]
 
 
-@pytest.mark.parametrize("typed", ["0.25", " ,25 ", "1/4", "25%", "２５ %", "0.26", "2.5e-1"])
+@pytest.mark.parametrize(
+    "typed", ["0.25", " ,25 ", "1/4", "25%", "２５ %", "0.26", "= 0.25", "≈0.25", "2.5e-1"]
+)
 def test_a_number_may_be_written_in_many_ways(typed):
     assert check(QUARTER, 0, typed).points == 1
 
@@ -154,7 +157,7 @@ def test_a_site_holds_no_solution_that_it_can_do_without():
 
 def test_the_readers_own_code_and_an_exercise_do_not_touch_each_other(environment):
     session = Session(environment)
-    entry = {"answer": "0", "status": "open", "hints": 0}
+    entry = {"answer": "0", "status": "open", "tries": 0, "hints": 0, "beforeId": False}
     value = json.dumps({"for": "card", "id": "first-guess", "student": "", "entry": entry})
     before = session.answer({"service": "exercises", "value": value})["answer"]
     action = {
@@ -169,6 +172,14 @@ def test_the_readers_own_code_and_an_exercise_do_not_touch_each_other(environmen
         == own["regions"]
     )
     assert own["code"]["agreed"]
+
+
+def test_an_authors_name_goes_before_a_functions_and_an_earlier_name_still_works():
+    assert (
+        solution(exercise("number", "let: probability = 2\nlet: top = 3\nanswer: probability * top"), 0)
+        == "6"
+    )
+    assert solution(exercise("number", 'answer: chance("mat") / probability("mat")'), 0) == "1"
 
 
 def test_an_exercise_varies_only_if_something_is_drawn():

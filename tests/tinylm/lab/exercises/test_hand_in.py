@@ -27,7 +27,7 @@ def test_version_1_keeps_opening(name):
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(st.dictionaries(st.text(max_size=5), st.text() | st.text('[{"\\', max_size=80).map("a{}".format)))
 def test_any_answers_come_back_as_they_were(texts):
-    made = SAMPLE._replace(answers={id: Answer(text) for id, text in texts.items()})
+    made = SAMPLE._replace(answers={id: Answer(text, before_id=len(id) > 2) for id, text in texts.items()})
     assert read_hand_in(as_file(made).encode()) == read_hand_in(as_code(made).encode()) == made
 
 
@@ -59,7 +59,7 @@ def test_it_survives_the_journey(data):
         (FILE[:-30].encode(), "cut_short"),
         (CODE[:-20].encode(), "cut_short"),
         ((CODE[:60] + ("A" if CODE[60] != "A" else "B") + CODE[61:]).encode(), "cut_short"),
-        (changed(version=2), "too_new"),
+        (changed(version=3), "too_new"),
         (changed(student=" "), "mangled"),
         (changed(seed=True), "mangled"),
         (changed(answers={"a": {"text": 3, "tries": 0, "hints": 0}}), "mangled"),
