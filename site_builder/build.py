@@ -14,7 +14,8 @@ from site_builder.course.look import look_styles
 from site_builder.course.trial import notes_on, try_writing
 from site_builder.embeds import embed_documents
 from site_builder.engine import Engine
-from site_builder.exercises import exercise_manifest, try_exercises
+from site_builder.exercise_trials import try_exercises
+from site_builder.exercises import exercise_manifest
 from site_builder.languages import read_language
 from site_builder.models import PackedModel, SiteModels
 from site_builder.notices import NOTICES, notices_text
@@ -113,7 +114,7 @@ class Site:
                 "assets": [shell.script, *shell.styles.font_urls, *shell.runtime.for_offline_copy],
                 "editor": shell.editor,
                 "models": self.models.manifest(),
-                "exercises": exercise_manifest(course.exercises, course.version),
+                "exercises": exercise_manifest(course.exercises),
             },
             "small_models": course.models.small,
             "real_models": self.models.in_menu,

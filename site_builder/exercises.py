@@ -1,4 +1,4 @@
-"""Try a course's exercises, and make what the site needs of them. See docs/exercises.md."""
+"""What a site needs of its course's exercises. See docs/exercises.md."""
 
 import json
 import re
@@ -11,110 +11,16 @@ from site_builder.errors import Slip, quoted
 from site_builder.exercise_files import read_exercises, worded
 from site_builder.lessons.markdown import to_html
 from site_builder.sources import web_folder
-from tinylm.lab.exercises import checking, functions
-from tinylm.lab.exercises.cards import Card, Words
+from tinylm.lab.exercises.cards import Words
 from tinylm.lab.exercises.exercise import Exercise, Fault, Line
-from tinylm.lab.exercises.posing import GAP, Posed, blaming, pose
-from tinylm.lab.exercises.running import run
-from tinylm.lab.supplies import Wanted
+from tinylm.lab.exercises.posing import GAP
 from tinylm.translation import gettext
 
-__all__ = ["EXAMPLE", "read_exercises"]
-
-TRIED_SEEDS = 8
 PROSE = ("title", "question", "choice", "hint", "explain")
-TOO_LARGE = "This model is too large to give every student the same numbers.", "Use one of the course’s own."
-
-EXAMPLE = """\
-# Each exercise begins with its name in brackets. A line that begins with # is a note to yourself.
-# The name of this file is that of the page which lists them.
-
-[which-place]
-title: Mat or grass?
-kind: guess
-pick: animal = cat, dog
-text: the {{ animal }} ran on the
-question: The {{ animal }} is running. Which word will the model choose next?
-choice: `mat`
-  say: That is its choice after `sat`. But running is done outdoors.
-choice: `grass`
-answer: prediction()
-reveal: top(3)
-
-[add-them-up]
-title: A dot product
-kind: number
-pick: a, b, c, d = 1 to 9
-question: What is the dot product of ({{ a }}, {{ b }}) and ({{ c }}, {{ d }})?
-answer: a * c + b * d
-hint: Multiply the first number by the first, and the second by the second.
-mistake: a + b + c + d
-  say: You added all four. Multiply each pair first.
-
-[say-grass]
-title: Make it say “grass”
-kind: edit
-text: the cat sat on the
-question: Change the row of `sat`, so that the cat sits on the grass.
-edit: embedding["sat"]
-goal: prediction() == "grass"
-  say: The likeliest next word is `grass`.
-solution: embedding["sat", "outdoors"] = 3
-"""
 
 
 def builtin_exercises() -> tuple[Exercise, ...]:
     return read_exercises(web_folder() / "exercises")
-
-
-def try_exercises(exercises: Sequence[Exercise]) -> None:
-    """Draw and solve each one for several students, so that its author meets a fault before they do."""
-    for exercise in exercises:
-        _try(exercise)
-
-
-@lru_cache(maxsize=1024)
-def _try(exercise: Exercise) -> None:
-    words = words_of([exercise])
-    for seed in range(TRIED_SEEDS if exercise.is_drawn else 1):
-        posed = None
-        try:
-            posed = pose(exercise, seed)
-            if posed.scene.is_large:
-                raise Wanted("model", "")
-            _solve(posed)
-            Card(posed, words).try_every_line()
-        except Wanted:
-            raise worded(Fault(exercise.one("model"), *TOO_LARGE), exercise.file) from None
-        except Fault as fault:
-            picks = ", ".join(f"{name} = {value}" for name, value in posed.picks.items()) if posed else ""
-            raise worded(fault, exercise.file, f"(With {picks}.)" if seed and picks else "") from None
-
-
-def _solve(posed: Posed) -> None:
-    exercise = posed.exercise
-    line = exercise.one("solution" if exercise.kind in ("edit", "code") else "answer")
-    for offered in exercise.all("edit"):
-        if any(part.name not in posed.scene.model.weights for part in posed.tables(offered)):
-            raise Fault(offered, "Only a weight can be edited.", "Put a result under “show:”.")
-    answer, outputs = checking.solution_of(posed), None
-    if exercise.kind == "code":
-        cases = functions.cases_of(posed)
-        list(functions.expected(posed, cases))
-        outputs = run(answer, exercise.function, [case.arguments for case in cases])["outputs"]
-    if exercise.kind == "edit" and all(posed.holds(goal) for goal in exercise.all("goal")):
-        raise Fault(exercise.one("goal"), "Every goal holds before any edit.", "Ask for something else.")
-    verdict = checking.verdict_on(posed, answer, outputs)
-    if verdict.status != "right" and exercise.kind != "written":
-        with blaming(line):
-            edited = posed.edited(posed.assigned(line)) if exercise.kind == "edit" else posed
-        unmet = [goal for goal in exercise.all("goal") if not edited.holds(goal)]
-        reason = (
-            f"the goal on line {unmet[0].number} is not met."
-            if unmet
-            else verdict.error or "nothing changes."
-        )
-        raise Fault(line, f"This would be marked wrong: {reason}", "Mend the one or the other.")
 
 
 def _prose(exercise: Exercise) -> Iterator[tuple[Line, str]]:
@@ -186,10 +92,9 @@ def _for_students(exercise: Exercise) -> Exercise:
     return replace(exercise, file="", lines=kept)
 
 
-def exercise_manifest(exercises: Sequence[Exercise], version: str) -> dict[str, Any]:
+def exercise_manifest(exercises: Sequence[Exercise]) -> dict[str, Any]:
     """What the shell needs to keep score without Python."""
-    listed = {
+    return {
         each.id: {key: getattr(each, key) for key in ("kind", "points", "stamp", "varies")}
         for each in exercises
     }
-    return {"version": version, "all": listed}

@@ -7,7 +7,7 @@ import click
 from site_builder.assets import Assets
 from site_builder.course import read_course
 from site_builder.errors import BuildError, did_you_mean, quoted
-from site_builder.exercises import try_exercises
+from site_builder.exercise_trials import try_exercises
 from site_builder.languages import read_language
 from site_builder.lessons.source import page_name
 from site_builder.styles import add_styles

@@ -11,7 +11,6 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from site_builder.course.settings import find_settings
 from site_builder.errors import BuildError
-from site_builder.exercises import EXAMPLE
 from site_builder.folders import read_folder
 from site_builder.runtime.archives import Files, under
 from site_builder.sources import package_folder, web_folder
@@ -32,7 +31,7 @@ def start_course(folder: Path) -> tuple[list[str], list[str]]:
     files = {place: starter.pop(name) for name, place in PUBLISHING.items()}
     kept = [settings.name] if (settings := find_settings(folder)) else []
     if not kept:
-        files = starter | {"exercises/first-lesson.txt": EXAMPLE.encode()} | files
+        files = starter | files
     if not any((folder / WHEELS).glob("*.whl")):
         files |= under(WHEELS, own_wheel())
     written = []

@@ -33,7 +33,7 @@ def scorm_files(course: Course, site: Iterable[str]) -> dict[str, bytes]:
         language=installed().code,
         direction=installed().direction,
         script=assets.add("scorm.js", bundle("scorm/launch.js")),
-        course={"pages": list(course.lessons), "exercises": exercise_manifest(course.exercises, "")["all"]},
+        course={"pages": list(course.lessons), "exercises": exercise_manifest(course.exercises)},
     )
     files = {LAUNCH: launch.encode(), **assets.files}
     return files | {MANIFEST: manifest(title, LAUNCH, sorted(filter(_is_needed, [*site, *files])))}

@@ -18,7 +18,8 @@ from site_builder.course import read_course
 from site_builder.course.trial import try_writing
 from site_builder.errors import BuildError
 from site_builder.exercise_files import parsed
-from site_builder.exercises import EXAMPLE, builtin_exercises, try_exercises
+from site_builder.exercise_trials import try_exercises
+from site_builder.exercises import builtin_exercises
 from site_builder.folders import read_folder
 from site_builder.sources import web_folder
 from site_builder.templates import Writing, loader_of
@@ -258,7 +259,7 @@ def _in_a_folder(read):
 
 @parser
 def exercise_files(chance):
-    texts = [EXAMPLE, *(path.read_text() for path in sorted((web_folder() / "exercises").glob("*.txt")))]
+    texts = [path.read_text() for path in sorted(web_folder().glob("**/exercises/*.txt"))]
     section = "[" + chance.choice(chance.choice(texts).split("\n[")[1:])
 
     @_in_a_folder

@@ -7,18 +7,19 @@ from click.testing import CliRunner
 
 from site_builder.cli import main
 from site_builder.errors import CourseError
+from site_builder.exercise_files import read_exercises
+from site_builder.exercise_trials import try_exercises
 from site_builder.exercises import (
-    EXAMPLE,
     builtin_exercises,
     exercise_messages,
-    read_exercises,
-    try_exercises,
 )
 from site_builder.sources import web_folder
 from site_builder.templates import site_environment
 from site_builder.worksheets import worksheet
 from tinylm.lab.exercises.checking import solution
 from tinylm.lab.exercises.seeds import seed_of
+
+EXAMPLE = (web_folder() / "starter/exercises/first-lesson.txt").read_text(encoding="utf-8")
 
 HEAD = "[a]\ntitle: A\nquestion: Well?\n"
 NUMBER = HEAD + "kind: number\n"  # so that what follows begins on line 5

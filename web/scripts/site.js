@@ -12,9 +12,7 @@ import { one } from "./dom.js";
  */
 
 /**
- * @typedef {object} Exercises
- * @property {string} version of the course
- * @property {Record<string, {kind: string, points: number, stamp: string, varies: boolean}>} all
+ * @typedef {Record<string, {kind: string, points: number, stamp: string, varies: boolean}>} Exercises
  */
 
 /**

@@ -8,7 +8,7 @@ import { entry, isKept, isStudentFixed, setStudent, student, watch } from "./pro
 
 /** @param {import("../lab.js").Lab} lab */
 export function offerExercises(lab) {
-  if (!Object.keys(site.exercises.all).length) return;
+  if (!Object.keys(site.exercises).length) return;
   let text = "";
 
   function showProgress() {

@@ -12,7 +12,7 @@ const MOST_READ = 2_000_000; // bytes: enough for Python to see that a file is t
 /** @param {string} id */
 function isSettled(id) {
   const { answer, status } = entry(id);
-  return answer !== "" && (status === "right" || site.exercises.all[id].kind === "guess");
+  return answer !== "" && (status === "right" || site.exercises[id].kind === "guess");
 }
 
 /**
@@ -22,7 +22,7 @@ function isSettled(id) {
 export function offerOverview(lab, onPainted) {
   const dialog = Object.assign(document.createElement("dialog"), { className: "exercise-overview" });
   dialog.setAttribute("aria-labelledby", "exercise-overview-title");
-  const ids = Object.keys(site.exercises.all);
+  const ids = Object.keys(site.exercises);
   /** @type {string | undefined} the exercise to open once its page is here; "" for the list */
   let goal;
 

@@ -75,7 +75,7 @@ export function setStudent(id) {
   if (carried.length) {
     isJustNamed = !Object.keys(own).length;
     for (const id of carried) {
-      own[id] = { ...nameless[id], beforeId: Boolean(site.exercises.all[id]?.varies) };
+      own[id] = { ...nameless[id], beforeId: Boolean(site.exercises[id]?.varies) };
       delete nameless[id];
     }
     write(shelf(), JSON.stringify(own));
@@ -112,7 +112,7 @@ export function entries() {
  * @returns {Entry} with no status if the exercise has changed since it was checked
  */
 export function entry(id) {
-  const { kind, stamp } = site.exercises.all[id];
+  const { kind, stamp } = site.exercises[id];
   const [all, blank] = [entries(), {
     answer: "",
     status: "open",
@@ -149,7 +149,7 @@ export function watch(listener) {
 /** Written answers count as done, and their points are the teacher's to give. */
 export function score() {
   const [stored, total] = [entries(), { points: 0, outOf: 0, done: 0, count: 0 }];
-  for (const [id, { kind, points, stamp }] of Object.entries(site.exercises.all)) {
+  for (const [id, { kind, points, stamp }] of Object.entries(site.exercises)) {
     const status = stored[id]?.stamp === stamp ? stored[id].status : "open";
     total.count++;
     if (kind !== "written") total.outOf += points;

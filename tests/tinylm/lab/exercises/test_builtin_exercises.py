@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from site_builder.exercises import builtin_exercises, try_exercises, words_of
+from site_builder.exercise_trials import try_exercises
+from site_builder.exercises import builtin_exercises, words_of
 from site_builder.templates import site_environment
 from tests.tinylm.lab.drawn import tree
 from tinylm.lab.exercises import functions
