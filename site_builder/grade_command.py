@@ -1,4 +1,4 @@
-"""`tinylm grade`. See docs/grading.md."""
+"""`tinylm grade`. See docs/exercises.md."""
 
 import os
 import stat

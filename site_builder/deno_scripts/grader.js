@@ -1,4 +1,4 @@
-// Run students' functions in one Pyodide, which is put back as it was for each student. See docs/grading.md.
+// Run students' functions in one Pyodide, which is put back as it was for each student. See docs/exercises.md.
 // It needs no permission: files and requests come on standard input, and each reply is a line of the output.
 
 import { runInThisContext } from "node:vm";

@@ -1,1 +1,1 @@
-"""Mark hand-ins. See docs/grading.md."""
+"""Mark hand-ins. See docs/exercises.md."""

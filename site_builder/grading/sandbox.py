@@ -1,4 +1,4 @@
-"""Run students' code inside Pyodide, under a Deno that has no permissions. See docs/grading.md."""
+"""Run students' code inside Pyodide, under a Deno that has no permissions. See docs/exercises.md."""
 
 import json
 import os

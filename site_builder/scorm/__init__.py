@@ -1,4 +1,4 @@
-"""Make the site a SCORM 1.2 package. See docs/scorm.md."""
+"""Make the site a SCORM 1.2 package. See docs/publishing.md."""
 
 from collections.abc import Iterable
 

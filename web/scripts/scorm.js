@@ -1,4 +1,4 @@
-// In a SCORM package, tell the launch page around this one what the student does. See docs/scorm.md.
+// In a SCORM package, tell the launch page around this one what the student does. See docs/publishing.md.
 
 import { pageLinkedBy } from "./address.js";
 import { hit } from "./dom.js";

@@ -1,4 +1,4 @@
-// A student's progress in the 4,096 characters that an LMS keeps. docs/scorm.md describes the format.
+// A student's progress in the 4,096 characters that an LMS keeps.
 
 const PREFIX = "tinylm1:";
 const MOST_CHARACTERS = 4096;
