@@ -47,8 +47,9 @@ export function offerExercises(lab) {
   watch(showProgress);
   lab.on("reply", (reply) => {
     text = reply.text;
-    if (reply.whole) showProgress();
-    else cover();
+    if (!reply.whole) return cover();
+    showProgress();
+    lab.addEventListener("settled", showProgress, { once: true }); // by when the rest of the page is drawn
   });
   document.addEventListener("toggle", cover, true);
   document.addEventListener("change", (event) => {
