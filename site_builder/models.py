@@ -1,4 +1,4 @@
-"""Pack real models into the site, for readers who cannot reach the Hub. See docs/checkpoints.md."""
+"""Pack real models into the site, for readers who cannot reach the Hub. See docs/models.md."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-# Build the site and publish it on GitHub Pages. docs/hosting.md says how to switch this on.
+# Build the site and publish it on GitHub Pages. docs/publishing.md says how to switch this on.
 name: Pages
 
 on:

@@ -57,7 +57,7 @@ def _try(draw: Callable[[], object], source: Source, lines: list[Line], state: E
         reason = f"there is no {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
         fix = "Click a number in the browser: the link’s “why=” then holds its name and its indices."
         if isinstance(error, UndefinedError | TypeError):
-            fix = "docs/lessons.md lists what a lesson can use, and how."
+            fix = "docs/courses.md lists what a lesson can use, and how."
         if state and state.model != in_lab.setup.model:
             reason += f" (with the model {state.model}, which a reader can choose)"
             fix = f'Put it between {{% if model.name == "{in_lab.setup.model}" %}} and {{% endif %}}.'

@@ -1,4 +1,4 @@
-"""The matrix products that the browser runs as WebAssembly. `tinylm.fast` calls them: see docs/speed.md."""
+"""The matrix products that the browser runs as WebAssembly. `tinylm.fast` calls them."""
 
 from functools import cache
 

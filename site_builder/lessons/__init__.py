@@ -1,4 +1,4 @@
-"""Turn a lesson, which is Markdown with live parts, into a page template. See docs/lessons.md."""
+"""Turn a lesson, which is Markdown with live parts, into a page template. See docs/courses.md."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -55,7 +55,7 @@ AROUND = {
     "for": "@{% endfor %}",
     "endfor": "{% for _ in [] %}@",
 }
-SEE_LIST = "docs/lessons.md lists what a lesson can use."
+SEE_LIST = "docs/courses.md lists what a lesson can use."
 
 _BRACES = re.compile(r"\\\{[{%]|\{\{(?:(?!\{\{).)*?\}\}|\{%(?:(?!\{%).)*?%\}", re.DOTALL)
 _NAME = re.compile(r"(?<![\w.|\\\"'“‘])([A-Za-z_]\w*)(\(|\.[A-Za-z_])?")

@@ -73,7 +73,7 @@ def _notice(entry: dict[str, Any]) -> Notice:
     if "source" in entry:
         paragraphs.append(f"Source: {entry['source']}")
     version, carried = _carried(pin) if pin else ("", {})
-    if not carried and "licence" not in entry:
+    if pin and not carried and "licence" not in entry:
         raise BuildError(
             f"{pin} carries no licence file. Give it a licence in site_builder/notices/shipped.toml."
         )

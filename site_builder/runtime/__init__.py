@@ -1,4 +1,4 @@
-"""Bundle the Python that runs in the reader's browser. See docs/runtime.md."""
+"""Bundle the Python that runs in the reader's browser. See docs/architecture.md."""
 
 import gzip
 from dataclasses import dataclass, replace

@@ -1,9 +1,7 @@
 """The recipes of docs/embedding.md, as they are written there, inside the real tools."""
 
-import re
 import subprocess
 import sys
-from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Page, expect
@@ -21,14 +19,12 @@ from tests.browser.embedding import (
     is_dark,
     until,
 )
-
-MANUAL = (Path(__file__).parents[2] / "docs/embedding.md").read_text(encoding="utf-8")
+from tests.manual.reading import blocks
 
 
 def recipe(course: Course, heading: str, language: str) -> str:
-    found = re.search(rf"# {re.escape(heading)}\n.*?```{language}\n(.*?)```", MANUAL, re.DOTALL)
-    assert found
-    return found[1].replace("https://you.github.io/course/", course.site)
+    (found,) = blocks(language, "docs/embedding.md", heading)
+    return found.text.replace("https://you.github.io/course/", course.site)
 
 
 def build(course: Course, sources: dict[str, str], *command: str) -> None:
@@ -96,3 +92,11 @@ def test_reveal(page: Page, course: Course) -> None:
 def test_the_example_of_messages(page: Page, course: Course) -> None:
     course.show(page, f"{course.iframe('attention.html')}<script>{recipe(course, 'Messages', 'js')}</script>")
     expect(page).to_have_title("the cat ran on the → grass", timeout=PATIENCE)
+
+
+def test_the_host_script(page: Page, course: Course) -> None:
+    course.show(
+        page, recipe(course, "Embedding a figure", "html") + recipe(course, "The host script", "html")
+    )
+    (frame,) = embeds_in(page)
+    until(frame, lambda: fits(frame))

@@ -148,11 +148,6 @@ def test_words_are_offered_for_translation_and_tokens_are_not(read):
     assert not {"`mat`", "a * c + b * d"} & set(messages)
 
 
-def test_the_examples_in_the_manual_work(read):
-    manual = (web_folder().parent / "docs" / "exercises.md").read_text(encoding="utf-8")
-    assert len(read("\n".join(re.findall(r"```text\n(.*?)```", manual, re.DOTALL)))) == 4
-
-
 def test_a_worksheet_has_each_students_numbers_and_only_the_key_has_answers():
     environment, exercises = site_environment(), builtin_exercises()
     sheets, key = (

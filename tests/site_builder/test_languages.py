@@ -64,7 +64,7 @@ def test_spanish_is_complete_and_up_to_date():
 
 
 def test_spanish_keeps_to_the_glossary():
-    manual = (web_folder().parent / "docs" / "languages.md").read_text(encoding="utf-8")
+    manual = (web_folder().parent / "docs" / "development.md").read_text(encoding="utf-8")
     avoided = manual.partition("It does not use ")[2].partition(".")[0].split("*")[1::2]
     spanish = " ".join(form for each in read_catalogue(SPANISH, Locale("es")).entries for form in each.forms)
     assert avoided

@@ -1,6 +1,8 @@
 """A site carries the licence notices of all that it ships."""
 
 import re
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 
@@ -17,6 +19,7 @@ from tinylm.checkpoints.errors import CheckpointError
 from tinylm.checkpoints.sources import locate
 
 NOTICED = {entry["pin"] for entry in SHIPPED["notice"] if "pin" in entry}
+MODULES = {module for entry in SHIPPED["notice"] for module in entry.get("modules", ())}
 # The modules that a CPython may build with someone else's library in them.
 WITH_LIBRARIES = """_blake2 _bz2 _ctypes _curses _dbm _decimal _gdbm _hashlib _hmac _lzma _md5 _sha1
 _sha2 _sha3 _sqlite3 _ssl _tkinter _uuid _zstd pyexpat readline unicodedata zlib"""
@@ -34,8 +37,17 @@ def test_whatever_is_bundled_has_a_notice():
 def test_each_library_in_the_interpreter_has_a_notice():
     assert SHIPPED["listed_for_pyodide"] == PINS["npm"]["pyodide"]["version"]
     built = {name.decode() for name in re.findall(rb"PyInit_(\w+)", npm_file("pyodide", "pyodide.asm.wasm"))}
-    noticed = {module for entry in SHIPPED["notice"] for module in entry.get("modules", ())}
-    assert "zlib" in built and built & set(WITH_LIBRARIES.split()) <= noticed
+    assert "zlib" in built and built & set(WITH_LIBRARIES.split()) <= MODULES
+
+
+def test_each_standard_module_with_terms_of_its_own_has_a_notice():
+    """They are comments in its source, which the bytecode loses."""
+    terms = re.compile(rb"Permission\s+(to use|is\s+(hereby\s+)?granted)|Redistribution and use|SPDX-License")
+    with ZipFile(BytesIO(npm_file("pyodide", "python_stdlib.zip"))) as library:
+        found = {
+            re.split(r"[/.]", name)[0] for name in library.namelist() if terms.search(library.read(name))
+        }
+    assert "tarfile" in found and found <= MODULES
 
 
 def test_the_texts_are_those_that_the_packages_carry():

@@ -1,4 +1,4 @@
-"""Find which part of a model made a prediction. Each tool takes a `Study`. See docs/analysis.md."""
+"""Find which part of a model made a prediction. Each tool takes a `Study`. See docs/python.md."""
 
 from tinylm.analysis.attribution import Attribution, Split, attribute, by_neuron, by_source
 from tinylm.analysis.head_finder import HeadScores, copying, find_heads, repeated_tokens

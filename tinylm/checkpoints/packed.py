@@ -1,4 +1,4 @@
-"""A checkpoint as the pages keep it, with its weights rounded for the kernel. See docs/checkpoints.md.
+"""A checkpoint as the pages keep it, with its weights rounded for the kernel. See docs/formats.md.
 
 Each weight is written as soon as it has been read, so that no more than one is ever in memory.
 """

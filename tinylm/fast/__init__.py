@@ -1,4 +1,4 @@
-"""Quick matrix products for the browser, where NumPy has no BLAS. See docs/speed.md."""
+"""Quick matrix products for the browser, where NumPy has no BLAS. See docs/architecture.md."""
 
 from dataclasses import replace
 

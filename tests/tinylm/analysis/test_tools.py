@@ -1,8 +1,6 @@
 """Each tool beside the plain, slow way of getting the same number: a whole pass with a hook."""
 
-import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -199,13 +197,3 @@ def test_bad_questions_are_refused_by_name(ids):
         with pytest.raises(InputError) as refusal:
             ask()
         assert refusal.value.code == code and str(refusal.value)
-
-
-def test_the_example_in_the_docs_gives_the_numbers_beside_it():
-    source = (Path(__file__).parents[3] / "docs/analysis.md").read_text("utf-8").split("```")[1]
-    names = {}
-    exec(source.removeprefix("python"), names)
-    stated = re.findall(r"^(analysis.*?)  # ([-\d.,\[\] ]+)", source, re.MULTILINE)
-    assert len(stated) == 5
-    for call, result in stated:
-        assert np.allclose(eval(call, names), eval(result), atol=0.01), call

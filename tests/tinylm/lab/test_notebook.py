@@ -1,6 +1,5 @@
 """Figures from Python objects, and the examples of docs/python.md."""
 
-import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -9,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import tinylm
+from tests.manual.reading import blocks
 from tests.tinylm.lab import drawn
 from tinylm.lab.figures import FIGURES
 from tinylm.lab.link import read_link
@@ -25,7 +25,7 @@ def numbers(html):
 def test_the_manual_runs_in_a_real_kernel(tmp_path, monkeypatch):
     from nbformat import read, v4, write
 
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL)
+    examples = [each.text for each in blocks("python", "docs/python.md", "In a notebook")]
     path = tmp_path / "manual.ipynb"
     write(v4.new_notebook(cells=[v4.new_code_cell(example) for example in examples]), path)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))

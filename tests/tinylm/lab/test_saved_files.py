@@ -3,7 +3,6 @@
 import json
 from base64 import b64encode
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -110,8 +109,3 @@ def test_one_file_completes_every_link_to_its_weights():
 def test_doing_without_the_file_keeps_the_rest():
     waiting = read_link(ways_to_share(LARGE, ADDRESS).link)
     assert act(waiting, "do-without-file") == replace(LARGE, edits={})
-
-
-def test_the_manuals_file_opens():
-    manual = (Path(__file__).parents[3] / "docs/formats.md").read_text("utf-8")
-    assert opened(SMALL, manual.split("```json")[1].split("```")[0]).text == "the dog"

@@ -1,1 +1,1 @@
-"""The reader's own code: edited functions and the scratch cell. docs/live-code.md explains the rules."""
+"""The reader's own code: edited functions and the scratch cell. docs/teaching.md explains the rules."""

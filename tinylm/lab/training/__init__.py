@@ -1,1 +1,1 @@
-"""What the training page does: steps by hand on `tiny`, and runs on a text. See docs/training-page.md."""
+"""What the training page does: steps by hand on `tiny`, and runs on a text."""

@@ -1,12 +1,11 @@
 """docs/limits.md states the limits that the code holds."""
 
 import re
-from pathlib import Path
 from pkgutil import resolve_name
 
+from tests.manual.reading import ROOT
 from tinylm.lab import limits
 
-ROOT = Path(__file__).parents[1]
 TEXT = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
 ROWS = [line.strip("| `").split(" | ") for line in TEXT.splitlines() if re.match(r"\| \d", line)]
 UNITS = {"": 1, "MB": 10**6, "MiB": 2**20}
