@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,12 @@ HUB = ROOT / "tinylm" / "checkpoints" / "hub.py"  # imported only for a Hub id
 KERNEL = ROOT / "tinylm" / "fast" / "kernel.py"  # in Pyodide, it uses the modules that come with that
 
 
+@cache
 def imports(file):
+    return list(_imports(file))
+
+
+def _imports(file):
     for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -57,7 +63,8 @@ def test_the_model_never_imports_the_lab_but_for_show():
 
 
 def test_running_a_model_loads_nothing_but_numpy():
-    loaded = modules_loaded_by('import tinylm; tinylm.load("readable").generate([0], steps=2)')
+    running = '[tinylm.load(name).generate([0], 2, temperature=1) for name in ("tiny", "readable")]'
+    loaded = modules_loaded_by(f"import tinylm; {running}")
     assert outside_packages(loaded) == {"numpy"}
     assert not {"tinylm.lab", "tinylm.checkpoints", "tinylm.parts", "tinylm.bytelevel"} & set(loaded)
 

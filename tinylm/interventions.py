@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from tinylm.addresses import EVERY, Address
+from tinylm.arguments import addresses, count
 from tinylm.arrays import Array, Hook, Trace, Weights, unchanged
 from tinylm.model import Model
 
@@ -25,32 +26,38 @@ PASSAGE = (
 
 def head(layer: int, number: int) -> Address:
     """All that one head found, at every position."""
-    return Address(f"blocks.{layer}.attention.mixed", (number,))
+    return _part(layer, "attention.mixed", head=number)
 
 
 def neuron(layer: int, number: int) -> Address:
     """One neuron's output, at every position."""
-    return Address(f"blocks.{layer}.mlp.neurons", (EVERY, number))
+    return _part(layer, "mlp.neurons", EVERY, neuron=number)
 
 
 def link(layer: int, number: int, query: int, key: int) -> Address:
     """One attention weight of one head. Changing it leaves the other weights in its row as they are."""
-    return Address(f"blocks.{layer}.attention.weights", (number, query, key))
+    return _part(layer, "attention.weights", head=number, query=query, key=key)
 
 
 def attention(layer: int) -> Address:
     """All that a layer's attention adds to the residual stream, its bias included."""
-    return Address(f"blocks.{layer}.attention.update")
+    return _part(layer, "attention.update")
 
 
 def mlp(layer: int) -> Address:
     """All that a layer's MLP adds to the residual stream, its bias included."""
-    return Address(f"blocks.{layer}.mlp.update")
+    return _part(layer, "mlp.update")
 
 
 def layer(number: int) -> list[Address]:
     """All that a layer adds. With both at zero, the stream passes through it unchanged."""
     return [attention(number), mlp(number)]
+
+
+def _part(layer: int, result: str, *leading: int, **indices: int) -> Address:
+    """An index cannot count from the end here: in an Address, -1 stands for all."""
+    at = (*leading, *(count(name, value) for name, value in indices.items()))
+    return Address(f"blocks.{count('layer', layer)}.{result}", at)
 
 
 def sample(model: Model) -> list[list[int]]:
@@ -67,7 +74,7 @@ def means(model: Model) -> Trace:
     tokens. Each text's first token is left out: trained models give it numbers far larger than any other's.
     """
     totals: Trace = {}
-    count = 0
+    tokens = 0
 
     def add_up(name: str, value: Array) -> Array:
         if not name.endswith(PATTERNS):
@@ -76,9 +83,9 @@ def means(model: Model) -> Trace:
 
     for ids in sample(model):
         first = min(1, len(ids) - 1)
-        count += len(ids) - first
+        tokens += len(ids) - first
         model.run(ids, add_up, keep=())
-    return {name: total / count for name, total in totals.items()}
+    return {name: total / tokens for name, total in totals.items()}
 
 
 def intervening(
@@ -95,15 +102,15 @@ def intervening(
     """
     if averaged and usual is None:
         raise TypeError("replacing by the mean needs `usual`, which `means(model)` gives")
-    zeroed, levelled = _by_name(off), _by_name(averaged)
+    zeroed, levelled = _by_name(addresses("off", off)), _by_name(addresses("averaged", averaged))
     if not zeroed and not levelled:
         return unchanged
 
     def hook(name: str, value: Array) -> Array:
         if name in levelled and name.endswith(PATTERNS):
             seen = np.arange(value.shape[-1]) <= start + np.arange(value.shape[-2])[:, None]  # (query, key)
-            count = seen.sum(axis=-1, keepdims=True).astype(value.dtype)
-            mean = np.where(seen, value, 0.0).sum(axis=-1, keepdims=True) / count
+            keys = seen.sum(axis=-1, keepdims=True).astype(value.dtype)
+            mean = np.where(seen, value, 0.0).sum(axis=-1, keepdims=True) / keys
             value = np.where(_cells(levelled[name], name, value.shape, start) & seen, mean, value)
         elif name in levelled and usual and name in usual:
             mean = usual[name] if value.ndim > 1 else usual[name][0]

@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from tinylm import forward
+from tinylm import arguments, forward
 from tinylm.addresses import Address
 from tinylm.arrays import Array, Hook, Trace, Weights, hook_under, unchanged, weights_under
 from tinylm.cache import KeyValueCache
@@ -77,12 +77,14 @@ class Model:
         `hook(name, value)` sees each result and returns the value to carry on with, which the trace holds.
         """
         checked = self.readable(ids)
-        wanted = {keep} if isinstance(keep, str) else keep
+        if hook is not None and not callable(hook):
+            raise arguments.wrong("needs_hook", "hook", hook)
+        wanted = keep if keep is None else arguments.listed("keep", [keep] if isinstance(keep, str) else keep)
         trace: Trace = {}
 
         def watch(name: str, value: Array) -> Array:
-            if hook is not None and (returned := hook(name, value)) is not None:
-                value = returned
+            if hook is not None:
+                value = arguments.hook_result(name, value, hook(name, value))
             if wanted is None or name in wanted:
                 trace[name] = value
             return value
@@ -109,19 +111,17 @@ class Model:
         It ends early only after writing one of the ids in `stop`, such as an end-of-text token.
         A hook may treat each position in its own way, so it is shown them all at every step, with no cache.
         """
-        if steps < 0:
-            raise InputError("bad_steps", value=steps)
+        steps, stop = arguments.count("steps", steps), self.tokenizer.checked_all(stop, "stop")
+        text: list[int] = self._checked(ids, most_axes=1).tolist()
         sampler = Sampler(temperature, top_k, top_p, seed)
-        checked = self._checked(ids)
-        if checked.ndim != 1:
-            raise InputError("ids_not_whole")
-        text: list[int] = checked.tolist()
         cache = KeyValueCache(min(len(text) + steps, self.context))
         for _ in range(steps):
             if hook is None:
                 logits = self.next_logits(text, cache)
             else:
                 logits = self.run(text[-self.context :], hook, keep=("logits",))["logits"][-1]
+            if np.isnan(logits).any():  # a hook or an edit can bring this about
+                raise InputError("bad_logits")
             text.append(sampler.choose(logits.astype(float), len(text)))
             if text[-1] in stop:
                 break
@@ -136,12 +136,7 @@ class Model:
 
     def edited(self, edits: Mapping[Address, float]) -> Model:
         """A copy with some weights changed. It shares every array that no edit touches."""
-        cells: dict[str, dict[tuple[int, ...], float]] = {}
-        for key, value in edits.items():
-            address = Address(*key)
-            if address.name not in self.weights or not address.is_cell_of(self.weights[address.name]):
-                raise InputError("unknown_weight", address=address)
-            cells.setdefault(address.name, {})[address.at] = value
+        cells = arguments.cells_by_weight(edits, self.weights)
         changed = {name: _with_cells(self.weights[name], values) for name, values in cells.items()}
         return replace(self, weights=read_only({**self.weights, **changed}))
 
@@ -152,14 +147,14 @@ class Model:
             raise InputError("over_context", count=checked.shape[-1], context=self.context)
         return checked
 
-    def _checked(self, ids: Sequence[int] | Array) -> Array:
+    def _checked(self, ids: Sequence[int] | Array, most_axes: float = np.inf) -> Array:
         try:
             array = np.asarray(ids)
         except ValueError:  # a batch of texts that differ in length
             raise InputError("ids_not_whole") from None
         if array.size == 0:
             raise InputError("no_tokens")
-        if array.ndim == 0 or array.dtype.kind not in "iu":
+        if not 0 < array.ndim <= most_axes or array.dtype.kind not in "iu":
             raise InputError("ids_not_whole")
         self.tokenizer.checked(array.min())
         self.tokenizer.checked(array.max())

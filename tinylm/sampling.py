@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tinylm.arguments import number, whole
 from tinylm.arrays import Array
 from tinylm.errors import InputError
 from tinylm.forward import softmax
@@ -63,12 +64,13 @@ class Sampler:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if not 0 <= self.temperature < math.inf:
+        if not 0 <= number("temperature", self.temperature) < math.inf:
             raise InputError("bad_temperature", value=self.temperature)
-        if self.top_k is not None and self.top_k < 1:
+        if self.top_k is not None and whole("top_k", self.top_k) < 1:
             raise InputError("bad_top_k", value=self.top_k)
-        if not 0 <= self.top_p <= 1:
+        if not 0 <= number("top_p", self.top_p) <= 1:
             raise InputError("bad_top_p", value=self.top_p)
+        whole("seed", self.seed)
 
     def dart(self, position: int) -> float:
         """The random number in [0, 1) that picks the token at this position of the text."""

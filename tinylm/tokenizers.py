@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from tinylm.arguments import listed, string, whole
 from tinylm.errors import InputError
 
 WORD_START = "▁"
@@ -58,15 +59,18 @@ class Tokenizer(ABC):
         """What this token adds to a text, with the space before it if it starts a word."""
 
     def encode(self, text: str) -> list[int]:
-        return [piece.id for piece in self.split(text) if piece.id is not None]
+        return [piece.id for piece in self.split(string("text", text)) if piece.id is not None]
 
     def decode(self, ids: Iterable[int]) -> str:
-        return "".join(self.spell(self.checked(id)) for id in ids).removeprefix(" ")
+        return "".join(map(self.spell, listed("ids", ids))).removeprefix(" ")
 
     def checked(self, id: int) -> int:
-        if not 0 <= id < len(self.vocabulary):
+        if not 0 <= whole("id", id) < len(self.vocabulary):
             raise InputError("unknown_id", id=id, last=len(self.vocabulary) - 1)
-        return id
+        return int(id)
+
+    def checked_all(self, ids: Iterable[int], name: str = "ids") -> list[int]:
+        return [self.checked(id) for id in listed(name, ids)]
 
 
 class WordTokenizer(Tokenizer):
@@ -76,7 +80,7 @@ class WordTokenizer(Tokenizer):
         return [Piece(run, self.ids.get(run)) for _, run in runs(text)]
 
     def spell(self, id: int) -> str:
-        return " " + self.vocabulary[id]
+        return " " + self.vocabulary[self.checked(id)]
 
 
 class SubwordTokenizer(Tokenizer):
@@ -100,4 +104,4 @@ class SubwordTokenizer(Tokenizer):
         return pieces
 
     def spell(self, id: int) -> str:
-        return self.vocabulary[id].replace(WORD_START, " ")
+        return self.vocabulary[self.checked(id)].replace(WORD_START, " ")

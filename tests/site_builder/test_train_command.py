@@ -2,6 +2,7 @@
 
 import re
 import signal
+import unicodedata
 
 import numpy as np
 import pytest
@@ -48,6 +49,12 @@ def test_files_are_joined_line_to_line(train, tmp_path):
     train(out="whole")
     train(out="parts", texts=[first, b"\xef\xbb\xbf" + second])
     assert read_folder(tmp_path / "parts") == read_folder(tmp_path / "whole")
+
+
+def test_a_bom_crlf_and_loose_accents_give_the_same_model(train, tmp_path):
+    train(out="clean")
+    train(out="messy", texts=[unicodedata.normalize("NFD", TEXT).replace("\n", "\r\n").encode("utf-8-sig")])
+    assert read_folder(tmp_path / "messy") == read_folder(tmp_path / "clean")
 
 
 @pytest.mark.parametrize("kind", [signal.SIGINT, signal.SIGTERM])
@@ -97,6 +104,7 @@ def test_divergence_is_said_and_leaves_a_usable_model(train, tmp_path):
     [
         ([], b"", "0.txt is empty"),
         ([], b"%PDF-1.4", "0.txt is not plain text, but PDF"),
+        ([], "café au lait".encode("latin-1"), "0.txt is not UTF-8"),
         ([], b"short", "too short"),
         ([], b"a" * 10_001, "over the limit"),
         (["--heads=5"], b"", "among 5 heads"),

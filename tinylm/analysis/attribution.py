@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tinylm.analysis.errors import AnalysisError, checked
+from tinylm.analysis.errors import AnalysisError
 from tinylm.analysis.study import Contrast, Study, lead, stream_name
+from tinylm.arguments import index
 from tinylm.arrays import Array
 
 
@@ -97,8 +98,8 @@ def attention_entries(study: Study, layer: int, position: int) -> tuple[Array, A
 
 def by_source(study: Study, contrast: Contrast, layer: int, head: int) -> Split:
     """A head's share, split over the tokens that it looked at: attention weight × what each had to say."""
-    position, head = study.position(contrast.position), checked("head", head, study.heads)
-    part = f"blocks.{checked('layer', layer, study.layers)}.attention."
+    position, head = study.position(contrast.position), index("head", head, study.heads)
+    part = f"blocks.{index('layer', layer, study.layers)}.attention."
     values = study[part + "values"]
     values = values[head * len(values) // study.heads]  # (key, head_size): heads may share their values
     size, (towards, _) = values.shape[-1], direction(study, contrast)
@@ -117,7 +118,7 @@ def by_neuron(study: Study, contrast: Contrast, layer: int) -> Split:
     if not study.has_mlp:
         raise AnalysisError("no_mlp")
     position = study.position(contrast.position)
-    part = f"blocks.{checked('layer', layer, study.layers)}.mlp."
+    part = f"blocks.{index('layer', layer, study.layers)}.mlp."
     towards, _ = direction(study, contrast)
     parts = study.row(part + "neurons", position) * (study[part + "output"] @ towards)
     if study.is_replaced(part + "update", position).any():

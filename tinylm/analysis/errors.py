@@ -6,7 +6,7 @@ from tinylm.translation import translatable
 
 class AnalysisError(InputError):
     wording = {  # noqa: RUF012
-        "no_such_part": translatable("There is no %(axis)s %(index)s: they run from 0 to %(last)s."),
+        "nothing_there": translatable("This pass has nothing at %(address)s to switch off."),
         "no_mlp": translatable("This model has no MLP, so it has no neurons."),
         "lengths_differ": translatable(
             "The second text has %(other)s tokens and the first has %(own)s. Patching needs the same number."
@@ -18,10 +18,3 @@ class AnalysisError(InputError):
         ),
         "unknown_token": translatable("This model has no token “%(typed)s”."),
     }
-
-
-def checked(axis: str, index: int, count: int) -> int:
-    """An index from 0, given one that may count from the end."""
-    if not -count <= index < count:
-        raise AnalysisError("no_such_part", axis=axis, index=index, last=count - 1)
-    return int(index) % count

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tinylm import arguments
 from tinylm.addresses import Address
-from tinylm.analysis.errors import checked
+from tinylm.analysis.errors import AnalysisError
 from tinylm.arrays import Array, Hook, Trace, Weights, unchanged
 from tinylm.cache import KEYS_AND_VALUES
 from tinylm.interventions import intervening, means
@@ -35,6 +36,8 @@ class Study:
     cannot take a batch.
     """
 
+    ignores_missing_parts = False  # a link may name a part that the model or the text lacks
+
     def __init__(
         self,
         model: Model,
@@ -43,9 +46,11 @@ class Study:
         averaged: Collection[Address] = (),
         shortcuts: bool = True,
     ) -> None:
+        if not isinstance(model, Model):
+            raise arguments.wrong("needs_model", "model", model)
         self.model = model
-        self.ids: list[int] = model.readable(ids).tolist()
-        self.off, self.averaged = off, averaged
+        self.ids: list[int] = model.readable(model.tokenizer.checked_all(ids)).tolist()
+        self.off, self.averaged = arguments.addresses("off", off), arguments.addresses("averaged", averaged)
         self.shortcuts = shortcuts
         self.layers, self.heads = model.architecture.layers, model.architecture.heads
         self.has_mlp = "blocks.0.mlp.output" in model.weights
@@ -84,7 +89,7 @@ class Study:
         return True
 
     def position(self, index: int) -> int:
-        return checked("position", index, len(self.ids))
+        return arguments.index("position", index, len(self.ids))
 
     def is_replaced(self, name: str, position: int) -> Array:
         """For each number of `row(name, position)`, whether an intervention put it there."""
@@ -122,15 +127,18 @@ class Study:
         kept: Trace = {}
         streams = {stream_name(layer) for layer in range(self.layers + 1)}
         endings = KEYS_AND_VALUES + ((".attention.weights",) if len(self.ids) <= SHORT else ())
-        change = self.hook()
+        change, missing = self.hook(), [*self.off, *self.averaged]
 
         def keep(name: str, value: Array) -> Array:
+            missing[:] = [part for part in missing if part.name != name or not part.is_within(value)]
             value = change(name, value)
             if name in streams or name.endswith(endings):
                 kept[name] = value
             return value
 
         self.model.residual(np.array(self.ids), np.arange(len(self.ids)), keep)
+        if missing and not self.ignores_missing_parts:
+            raise AnalysisError("nothing_there", address=missing[0])
         return kept
 
     def _results(self, rows: range, only: str = "") -> Trace:

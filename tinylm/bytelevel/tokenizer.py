@@ -5,6 +5,7 @@ from codecs import getincrementaldecoder
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Self
 
+from tinylm.arguments import listed
 from tinylm.bytelevel.alphabet import SYMBOLS, to_bytes, to_symbols
 from tinylm.bytelevel.cutting import composed
 from tinylm.bytelevel.labels import label, readable
@@ -83,7 +84,7 @@ class ByteLevelTokenizer(Tokenizer):
         return self.decode([id])
 
     def decode(self, ids: Iterable[int]) -> str:
-        return readable(b"".join(map(self.bytes_of, ids)))
+        return readable(b"".join(map(self.bytes_of, listed("ids", ids))))
 
     def bytes_of(self, id: int) -> bytes:
         return to_bytes(self._symbols[self.checked(id)])

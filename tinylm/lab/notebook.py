@@ -1,5 +1,6 @@
 """The site's figures in a notebook. `docs/python.md` has examples."""
 
+import os
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -8,9 +9,10 @@ import numpy as np
 
 from tinylm import catalogue
 from tinylm.addresses import Address
+from tinylm.arguments import index, string, wrong
 from tinylm.errors import InputError
 from tinylm.lab import models
-from tinylm.lab.changes import read_weight, with_edits
+from tinylm.lab.changes import read_weight, well_formed, with_edits, with_setting
 from tinylm.lab.experiment import Experiment
 from tinylm.lab.figures import FIGURES
 from tinylm.lab.link import write_link
@@ -76,34 +78,33 @@ def show(
     seed: int = 0,
 ) -> Figure:
     """One of the site's figures, drawn from this model's own weights. `token` is the selected position."""
-    if isinstance(model, str):
+    if isinstance(model, str | os.PathLike):
         model = load(model)
-    if figure not in FIGURES:
+    if not isinstance(model, Model):
+        raise wrong("needs_model", "model", model)
+    text = well_formed(string("text", text))
+    if string("figure", figure) not in FIGURES:
         raise InputError("unknown_figure", name=figure, known=", ".join(FIGURES))
     count = min(len(model.tokenizer.encode(text)), model.context, LONGEST_TEXT)
     if not count:
         raise InputError("no_tokens")
-    choices = {"head": _index("head", head, model.architecture.heads)}
-    if layer := _index("layer", layer, model.architecture.layers):
+    choices = {"head": index("head", head, model.architecture.heads)}
+    if layer := index("layer", layer, model.architecture.layers):
         choices["layer"] = layer
     experiment = Experiment(
         model.name,
         text,
         sampler=Sampler(temperature, top_k, top_p, seed),
-        token=_index("token", token, count),
+        token=index("token", token, count),
         choices=choices,
     )
+    for setting, value in {"temperature": temperature, "seed": seed}.items():
+        with_setting(experiment, setting, str(value))  # refuses what the link could not carry
     if model.name in catalogue.MODELS:
         experiment = with_edits(experiment, _edits(model), model.name)
     else:  # there is no original at hand to compare it with
         models.add(model)
     return Figure(figure, Renderer(_environment(), Scene(experiment)))
-
-
-def _index(name: str, value: int, count: int) -> int:
-    if not -count <= value < count:
-        raise InputError("unknown_choice", name=name, value=value, last=count - 1)
-    return value % count
 
 
 def _edits(model: Model) -> dict[Address, float]:

@@ -51,6 +51,7 @@ def make_environment(loader: BaseLoader) -> Environment:
         "language": translation.installed,
         "offer": models.offer,
         "MOST_PIXELS": rasters.MOST_PIXELS,
+        "NARROW": grids.NARROW,
         "REWRITTEN": rewriting.FILE_PREFIX,
         "deepest": rasters.deepest,
         "sampled": rasters.sampled,

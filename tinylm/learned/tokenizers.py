@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from tinylm.arguments import listed
 from tinylm.bpe import Pair
 from tinylm.bytelevel.alphabet import to_symbols
 from tinylm.bytelevel.labels import label
@@ -45,10 +46,10 @@ class CharacterTokenizer(Tokenizer):
         return text
 
     def spell(self, id: int) -> str:
-        return self.spellings[id]
+        return self.spellings[self.checked(id)]
 
     def decode(self, ids: Iterable[int]) -> str:
-        return "".join(self.spell(self.checked(id)) for id in ids)
+        return "".join(map(self.spell, listed("ids", ids)))
 
 
 class MergingTokenizer(CharacterTokenizer):

@@ -13,6 +13,7 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
+from tinylm.arguments import string
 from tinylm.arrays import Array
 from tinylm.bpe import learn_merges
 from tinylm.learned.tokenizers import (
@@ -59,7 +60,8 @@ class Corpus:
     @classmethod
     def preparing(cls, text: str, settings: Settings, tokenizer: Tokenizer | None = None) -> Work[Corpus]:
         """`of`, a little at a time, so that a page stays responsive."""
-        text = clean(text).encode(errors="replace").decode()  # a paste can hold half a surrogate pair
+        text = clean(string("text", text))
+        text = text.encode(errors="replace").decode()  # a paste can hold half a surrogate pair
         if not text or text.isspace():
             raise TrainingError("text_blank")
         cut = len(text) * 9 // 10

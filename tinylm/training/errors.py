@@ -18,7 +18,6 @@ WORDING = {
         "%(needed)s. Add more text, or choose a shorter context."
     ),
     "setting_out_of_range": translatable("%(setting)s must be from %(low)s to %(high)s, not %(value)s."),
-    "setting_not_whole": translatable("%(setting)s must be a whole number, not %(value)s."),
     "setting_unknown": translatable("%(setting)s must be one of %(known)s, not %(value)s."),
     "heads_do_not_divide": translatable(
         "A width of %(width)s cannot be shared equally among %(heads)s heads."

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tinylm.arguments import number, whole
 from tinylm.learned import Layout
 from tinylm.training.errors import TrainingError
 
@@ -45,10 +46,9 @@ class Settings:
             if (value := getattr(self, setting)) not in known:
                 raise TrainingError("setting_unknown", setting=setting, known=", ".join(known), value=value)
         for setting, (low, high) in (WHOLE_RANGES | RANGES).items():
-            value = getattr(self, setting)
-            if setting in WHOLE_RANGES and type(value) is not int:
-                raise TrainingError("setting_not_whole", setting=setting, value=value)
-            if not isinstance(value, int | float) or not low <= value <= high:
+            value = (whole if setting in WHOLE_RANGES else number)(setting, getattr(self, setting))
+            object.__setattr__(self, setting, value)  # NumPy's numbers cannot be saved as JSON
+            if not low <= value <= high:
                 raise TrainingError("setting_out_of_range", setting=setting, low=low, high=high, value=value)
         if self.width % self.heads:
             raise TrainingError("heads_do_not_divide", width=self.width, heads=self.heads)

@@ -22,9 +22,15 @@ CHANGES = {
 }
 
 
+class Lenient(Study):
+    """As on the page: of the same changes, each model takes those that it has the parts for."""
+
+    ignores_missing_parts = True
+
+
 @pytest.fixture(params=CHANGES)
 def study(request, model, ids):
-    return Study(model, ids, *CHANGES[request.param])
+    return Lenient(model, ids, *CHANGES[request.param])
 
 
 def close(found, expected):
@@ -112,13 +118,13 @@ def test_a_replaced_stream_is_reported_as_unexplained(ids):
 
 
 def test_sweeps(study):
-    check_sweeps(study, Study(study.model, OTHER, study.off, study.averaged))
+    check_sweeps(study, Lenient(study.model, OTHER, study.off, study.averaged))
 
 
 def test_sweeps_a_few_positions_at_a_time(model, ids, monkeypatch):
     monkeypatch.setattr(sweeps, "ROWS", 2)
     changes = CHANGES["head off"]
-    check_sweeps(Study(model, ids, *changes), Study(model, OTHER, *changes))
+    check_sweeps(Lenient(model, ids, *changes), Lenient(model, OTHER, *changes))
 
 
 def test_code_that_looks_ahead_and_takes_no_batch(model, ids):

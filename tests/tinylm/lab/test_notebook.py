@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import tinylm
@@ -38,11 +39,6 @@ def test_the_manual_runs_in_a_real_kernel(tmp_path, monkeypatch):
     assert ranking[:2] == ["grass", "mat"]
 
 
-def test_importing_needs_only_numpy():
-    script = "import sys; sys.modules['jinja2'] = sys.modules['markupsafe'] = None; import tinylm"
-    subprocess.run([sys.executable, "-c", script + "; tinylm.load('tiny').run([0])"], check=True, cwd=ROOT)
-
-
 @pytest.mark.parametrize("figure", FIGURES)
 def test_a_figure_is_the_one_that_its_link_opens(figure):
     model = tinylm.load("readable").edited({("embedding", (2, 1)): 1.25})
@@ -71,7 +67,10 @@ def test_text_stays_text():
         ({"head": 1}, "from 0 to 0"),
         ({"temperature": -1}, "0 or more"),
         ({"model": replace(TINY, context=3)}, "other parts"),
-        ({"model": TINY.edited({("embedding", (0, 0)): float("nan")})}, "not a number"),
+        (
+            {"model": replace(TINY, weights={**TINY.weights, "embedding": np.full((8, 4), np.nan)})},
+            "not a number",
+        ),
     ],
 )
 def test_a_refusal_names_its_cause(change, cause):

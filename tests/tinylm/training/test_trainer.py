@@ -10,6 +10,7 @@ import pytest
 
 import tinylm
 from tests.tinylm.training.examples import SMALL, TEXT, trainer
+from tinylm.errors import InputError
 from tinylm.training import (
     AdamW,
     Batch,
@@ -232,5 +233,5 @@ def test_memory_stays_flat_and_within_the_estimate_without_the_garbage_collector
     ],
 )
 def test_bad_settings_are_named(changes, words):
-    with pytest.raises(TrainingError, match=words):
+    with pytest.raises(InputError, match=words):
         replace(SMALL, **changes)

@@ -99,8 +99,8 @@ workshop = Workshop()
 
 @supplies.service
 def agreed_before(pairs: str, data: bytes) -> None:
-    workshop.agree({})
-    workshop.agreed |= {(name, source) for name, source in json.loads(pairs)}
+    for name, source in json.loads(pairs):  # a function may have been agreed to in several versions
+        workshop.agree({name: source})
     workshop.has_heard_shell = True
 
 

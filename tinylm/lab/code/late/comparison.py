@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tinylm import rewriting
-from tinylm.lab.scene import NothingToShow, Scene
+from tinylm.lab.figures.real.writing import writing
+from tinylm.lab.scene import Scene
 from tinylm.sampling import Sampler
 
 TOKENS_SHOWN = 3
@@ -42,8 +43,5 @@ def _likeliest(scene: Scene) -> list[tuple[str, float]]:
 
 
 def _written(scene: Scene, sampler: Sampler) -> list[tuple[str, float | None]]:
-    if not (ids := list(scene.all_ids)):
-        raise NothingToShow
-    for _ in range(TOKENS_WRITTEN):
-        ids.append(sampler.choose(scene.next_logits(ids), len(ids)))
-    return [(scene.vocabulary[id], None) for id in ids[-TOKENS_WRITTEN:]]
+    *_, written = writing(scene, scene.all_ids, sampler, TOKENS_WRITTEN)
+    return [(scene.vocabulary[id], None) for id in written]

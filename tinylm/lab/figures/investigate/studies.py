@@ -49,6 +49,8 @@ def answered(scene: Scene, question: Hashable, make: Callable[[], Result]) -> Re
 class SceneStudy(Study):
     """It reads the pass that the scene has made already. So "why?" can follow what is worked out from it."""
 
+    ignores_missing_parts = True
+
     def __init__(self, scene: Scene) -> None:
         if not scene.ids:
             raise NothingToShow
@@ -75,6 +77,7 @@ def study_on(scene: Scene, ids: Sequence[int]) -> Study:
     """The scene's model, as the reader has altered it, on other tokens."""
     now = scene.experiment
     study = Study(scene.model, ids, now.off, now.averaged, scene.variant.is_causal)
+    study.ignores_missing_parts = True
     if now.averaged:
         study.means = scene.variant.usual
     return study
