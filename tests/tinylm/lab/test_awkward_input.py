@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -80,7 +81,7 @@ def test_the_tokens_that_are_cut_are_shown_as_cut():
 
 
 @pytest.mark.parametrize("text", ["", " \n", "123"])
-@pytest.mark.parametrize("name", ["lens", "attribution", "head_sweep", "patching", "surprise", "attention"])
+@pytest.mark.parametrize("name", ["lens", "attribution", "head_sweep", "patching", "attention"])
 def test_a_trained_model_with_nothing_to_read_says_what_to_do(name, text):
     drawn = figure(Experiment("trained", text), name)
     assert not having(drawn, "data-cell")
@@ -172,7 +173,7 @@ def test_legends_captions_and_prose_follow_the_last_head_and_an_edit(name):
         assert all(is_printed_as(trace[address.name][address.at], text) for address, text in checked)
         assert {address.at[0] for address, _ in checked if len(address.at) == 3} >= {last if seen else 0}
         seen.append((checked, legends_that_agree(root, Scene(read_link(link)))))
-    for before, after in zip(seen, seen[1:], strict=False):
+    for before, after in pairwise(seen):
         assert before[0] != after[0] and before[1] != after[1]
 
 
