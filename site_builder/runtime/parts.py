@@ -28,8 +28,7 @@ PAGE_PARTS = {
     WHY: ("why.", "recorded_scene.", "parts/why."),
 }
 PAGES = "pages"
-# The offline copy leaves out these, for real models, training, Limits, and the reader's own code.
-ON_DEMAND = ("kernel", REST)
+ON_DEMAND = (REST,)  # left out of the offline copy: it is large, and only the reader's own imports need it
 
 
 def part_of(path: str, is_rehearsed: bool) -> str:

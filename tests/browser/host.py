@@ -16,6 +16,7 @@ from site_builder.server import HOST, SiteHandler, SiteServer
 
 Fault = Literal[
     "unreachable",  # no answer, as with no network
+    "silent",  # no answer until `release`, as on a crowded network
     "missing",  # 404
     "broken",  # 500
     "wrong-mime",  # text/plain
@@ -66,7 +67,9 @@ class Handler(SiteHandler):
         self.host.requests.append(name)
         fault = next((fault for each, fault in list(self.host.faults.items()) if fnmatch(name, each)), None)
         file = self.host.folder / name
-        if fault == "unreachable":
+        if fault == "silent":
+            self.host.released.wait()
+        if fault in ("unreachable", "silent"):
             return
         if fault == "broken":
             self.send_error(500)

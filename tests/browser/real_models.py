@@ -3,10 +3,12 @@
 A test module that imports `site` from here gets that site from `host` and `site_url`.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 import pytest
@@ -44,6 +46,9 @@ class Hub:
     faults: dict[str, int | Callable[[Route], None]] = field(default_factory=dict)  # a status, or an answer
     requests: list[str] = field(default_factory=list)  # "GET owner/name/file"
     headers: set[str] = field(default_factory=set)
+    cut_at: dict[str, int] = field(default_factory=dict)  # no byte of the file from here on arrives
+    ranges: Literal["served", "ignored", "refused"] = "served"
+    sent: Counter[str] = field(default_factory=Counter)  # bytes
 
     def hold(self, name: str, files: dict[str, bytes]) -> None:
         self.files |= {f"{name}/{file}": data for file, data in files.items()}
@@ -60,8 +65,15 @@ class Hub:
         if callable(fault):
             fault(route)
             return
+        start = int(request.headers.get("range", "bytes=0-").removeprefix("bytes=").removesuffix("-"))
+        if start and self.ranges == "refused":
+            route.abort()
+            return
+        start = start if self.ranges == "served" else 0
+        body = data[start : self.cut_at.get(key)] if request.method == "GET" else b""
+        self.sent[key] += len(body)
         route.fulfill(
-            status=fault or (200 if key in self.files else 404),
-            body=data if request.method == "GET" else b"",
-            headers={"Access-Control-Allow-Origin": "*", "Content-Length": str(len(data))},
+            status=fault or (404 if key not in self.files else 206 if start else 200),
+            body=body,
+            headers={"Access-Control-Allow-Origin": "*", "Content-Length": str(len(data) - start)},
         )

@@ -68,8 +68,13 @@ def test_each_figure_keeps_its_own_state(page, site_url):
     expect(page.locator(".place-state input").last).to_have_value("the frog")
     expect(page.get_by_text("First:")).to_contain_text("grass")
     expect(page.get_by_text("Yours is")).to_contain_text("“the dog ran”")
-    assert page.url.endswith("one.html#model=tiny&text=the%20dog%20ran&v=2")
+    assert "one.html#model=tiny&text=the%20dog%20ran&until=v&place=one.5." in page.url
 
+    page.reload()
+    assert_predicts(page, "text=the+dog+ran")
+    expect(page.get_by_text("First:")).to_contain_text("grass")
+    page.click("#redo")
+    expect(page.get_by_text("Second:")).to_contain_text("the frog sat")
     go_to(page, "tokens")
     assert_predicts(page, "text=the+dog+ran")
     go_to(page, "one")
@@ -78,6 +83,8 @@ def test_each_figure_keeps_its_own_state(page, site_url):
     expect(page.get_by_text("First:")).to_contain_text("mat")
     page.get_by_role("button", name="A figure’s own text").click()
     expect(page.locator("#text")).to_have_value("the dog ran")
+    reach(page)
+    assert "place=one.5." not in page.url
 
 
 def test_the_one_file_has_the_courses_pictures_and_models(page, site, watch):

@@ -70,9 +70,7 @@ def test_after_one_visit_every_page_works_offline(page: Page, host: Host) -> Non
     assert len(runtime) == len(set(runtime))
     before = host.requests[: host.requests.index("service-worker.js")]
     assert parts_among(before) == {"boot", "course", "interpreter", "lab", "libraries", "worker"}
-    assert not parts_among(page.evaluate(KEPT)) & {*parts_among(before), "kernel", "rest"}
-    page.goto(host.url + "limits.html")  # it draws with the kernel, which joins the copy once it is used
-    until(page, lambda: "kernel" in parts_among(page.evaluate(KEPT)))
+    assert not parts_among(page.evaluate(KEPT)) & {*parts_among(before), "rest"}
     page.goto(host.url + "embed/attention.html")
     until(page, lambda: sum(bool(re.search(r"/embed[/.]|/fonts\.", url)) for url in page.evaluate(KEPT)) == 3)
 
@@ -88,6 +86,15 @@ def test_after_one_visit_every_page_works_offline(page: Page, host: Host) -> Non
         page.goto(host.url + name)
         write(page)
         assert predicts(page)
+
+
+@pytest.mark.slow
+def test_the_copy_answers_for_a_host_that_is_silent_or_broken(page: Page, host: Host) -> None:
+    first_visit(page, host)
+    for fault, name in ("broken", "tokens"), ("silent", "attention"):
+        host.misbehave("*.html", fault)
+        page.goto(f"{host.url}{name}.html")
+        live(page, name)
 
 
 def test_a_deploy_never_mixes_versions(page: Page, host: Host, tmp_path: Path) -> None:
@@ -170,5 +177,9 @@ def test_what_is_typed_stays_in_the_tab(page: Page, host: Host) -> None:
     assert "zebrafish" not in str(page.evaluate(KEPT))
     assert page.context.cookies() == []
     assert page.evaluate("localStorage.length") == 0
-    assert set(page.evaluate("Object.keys(sessionStorage)")) == {"tinylm tab", "tinylm drafts"}
+    assert set(page.evaluate("Object.keys(sessionStorage)")) == {
+        "tinylm tab",
+        "tinylm lines",
+        "tinylm drafts",
+    }
     assert [each["name"] for each in page.evaluate("indexedDB.databases()")] == ["tinylm-runtime"]

@@ -10,7 +10,7 @@ from tinylm.addresses import Address
 from tinylm.errors import InputError
 from tinylm.lab import limits
 from tinylm.lab.experiment import Experiment
-from tinylm.lab.models import NAME, at_hand, load
+from tinylm.lab.models import NAME, at_hand, load, speller
 from tinylm.lab.typed_numbers import read_number, read_whole
 
 
@@ -18,7 +18,7 @@ def whole_text(experiment: Experiment) -> str:
     """The reader's text followed by what the model wrote."""
     if not experiment.written:
         return experiment.text
-    tokenizer = load(experiment.model).tokenizer
+    tokenizer = speller(experiment.model)
     if tokenizer.keeps_spaces:  # and a character may be spread over several tokens
         return experiment.text + tokenizer.decode(experiment.written)
     return (experiment.text.rstrip() + "".join(map(tokenizer.spell, experiment.written))).lstrip()
@@ -69,6 +69,14 @@ def with_code(experiment: Experiment, name: str, source: str) -> Experiment:
     if len(code) > limits.FIELDS:
         raise InputError("too_many", limit=limits.FIELDS)
     return replace(experiment, code=code)
+
+
+def with_place(experiment: Experiment, name: str, link: str) -> Experiment:
+    """Hold the state of a lesson's figure. No link drops it."""
+    places = {key: each for key, each in {**experiment.places, name: link}.items() if each}
+    if len(places) > limits.PLACES:
+        raise InputError("too_many", limit=limits.PLACES)
+    return replace(experiment, places=places)
 
 
 def well_formed(text: str) -> str:

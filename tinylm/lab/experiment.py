@@ -31,6 +31,7 @@ class Experiment:
     choices: Mapping[str, int] = field(default_factory=dict)  # what figures show: which head, which rows
     fields: Mapping[str, str] = field(default_factory=dict)  # what the reader typed into figures
     question: Question | None = None
+    places: Mapping[str, str] = field(default_factory=dict)  # a link for each figure with a state of its own
 
     @property
     def own_edits(self) -> Mapping[Address, float]:
@@ -46,4 +47,4 @@ class Experiment:
     def work(self) -> tuple[object, ...]:
         """The part that undo looks after: all but where the reader is looking."""
         alterations = self.edits, self.off, self.averaged, self.code
-        return self.model, self.text, self.written, *alterations, self.sampler, self.greedy
+        return self.model, self.text, self.written, *alterations, self.sampler, self.greedy, self.places

@@ -12,5 +12,6 @@ TEMPERATURE = 100
 WHOLE_NUMBER = 999_999_999  # a seed, top-k, or an index in a link
 CHOICES = 100
 FIELDS = 40
+PLACES = 100  # figures with a state of their own that a reader has changed
 CODE_CHARACTERS = 20_000  # of one function, or the scratch cell
 QUESTION_DEPTH = 200

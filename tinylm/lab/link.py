@@ -16,6 +16,7 @@ from tinylm.lab.changes import (
     with_edits,
     with_field,
     with_model,
+    with_place,
     with_setting,
 )
 from tinylm.lab.experiment import Experiment, Question
@@ -23,7 +24,7 @@ from tinylm.lab.models import load
 from tinylm.lab.typed_numbers import exact
 from tinylm.sampling import Sampler
 
-VERSION = 2  # version 1 lacks "mean", "field", "code" and "*", and reads the same
+VERSION = 2  # version 1 lacks "mean", "field", "code", "place" and "*", and reads the same
 SETTINGS = ("temperature", "top_k", "top_p", "seed")
 FINGERPRINT_DIGITS = 16
 MISSING_MODEL = ("unknown_model", "own_model_missing")  # these are no damage to the link
@@ -69,6 +70,7 @@ def _details(experiment: Experiment) -> Iterator[tuple[str, str]]:
         yield "show", ",".join(f"{name}:{value}" for name, value in sorted(experiment.choices.items()))
     if question := experiment.question:
         yield "why", "/".join(map(str, (question.address, *question.operands)))
+    yield from (("place", f"{name}:{link}") for name, link in sorted(experiment.places.items()))
 
 
 def zeroing(model: str, name: str) -> str:
@@ -144,6 +146,8 @@ def _with_key(experiment: Experiment, key: str, value: str) -> Experiment:
         case "field" | "code" if ":" in value:
             name, _, text = value.partition(":")
             return (with_code if key == "code" else with_field)(experiment, _name(name), text)
+        case "place" if found := re.fullmatch(r"([\w.-]{1,200}):(.*)", value):
+            return with_place(experiment, found[1], found[2])
         case setting if setting in SETTINGS:
             return with_setting(experiment, setting, value)
         case "pick" if value in ("random", "likeliest"):

@@ -7,7 +7,7 @@ import json
 import math
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from jinja2 import Environment, ModuleLoader
@@ -20,7 +20,7 @@ from tinylm.lab.code.workshop import workshop
 from tinylm.lab.experiment import Experiment
 from tinylm.lab.link import has_too_much_text, read_link, write_link
 from tinylm.lab.page import Page
-from tinylm.lab.places import READER, Places
+from tinylm.lab.places import READER, Places, in_place
 from tinylm.lab.practice import offer_exercises
 from tinylm.lab.rendering import Renderer, make_environment
 from tinylm.lab.saved import needed_file, ways_to_share
@@ -34,17 +34,24 @@ class Session:
         offer_exercises(environment)
         self._link = ""
         self._code = running()  # that the scene was worked out with
-        self._scene = Scene(Experiment())
+        self._experiment = Experiment()
+
+    @cached_property
+    def _scene(self) -> Scene:
+        return Scene(self._experiment)
 
     def answer(self, request: dict[str, Any], data: bytes = b"") -> dict[str, Any]:
         """Reply to a request, or say what the shell must supply before it asks again."""
         try:
-            reply = self._serve(request, data) if "service" in request else self._apply(request)
+            reply = self._serve(request, data) if "service" in request else in_place(request, self._apply)
         except supplies.Wanted as wanted:
             reply = {"wants": {"kind": wanted.kind, "name": wanted.name}}
         return reply | supplies.take_outbox() | {"working": jobs.any_running()}
 
     def _serve(self, request: dict[str, Any], data: bytes) -> dict[str, Any]:
+        if request["service"] == "release-models" and request["value"] != self._experiment.model:
+            vars(self).pop("_scene", None)  # it would keep its model in memory
+            jobs.drop_those_of_scenes()
         try:
             return {"answer": supplies.SERVICES[request["service"]](request["value"], data)}
         except InputError as error:
@@ -54,12 +61,12 @@ class Session:
         """Apply the request's `action`, if any, to its `link`, and draw its `regions` of its `page`.
 
         A `query` asks for something about the resulting state, and gets an `answer`.
-        `work` gives the jobs a turn. The link is the state of its `place`, and `places` holds the others'.
+        `work` gives the jobs a turn. The link is the state of its `place`, and `reader` is the reader's own.
         """
         reply: dict[str, Any] = {}
         try:
             is_known = self._link and request["link"] == self._link
-            before = self._scene.experiment if is_known else read_link(request["link"], course.setup.start)
+            before = self._experiment if is_known else read_link(request["link"], course.setup.start)
         except InputError as error:
             before, reply["notice"] = course.setup.start, error.translated()
         after = before
@@ -74,10 +81,11 @@ class Session:
         return reply | {"changed": after.work != before.work, "code": workshop.report(after)}
 
     def _draw(self, experiment: Experiment, request: dict[str, Any]) -> dict[str, Any]:
-        if experiment.model != self._scene.experiment.model and self._link:
+        if experiment.model != self._experiment.model and self._link:
             jobs.drop_those_of_scenes()
-        if experiment is not self._scene.experiment or running() != self._code or not self._link:
+        if experiment is not self._experiment or running() != self._code or not self._link:
             self._scene, self._link, self._code = Scene(experiment), write_link(experiment), running()
+            self._experiment = experiment
         reply: dict[str, Any] = {"link": self._link, "text": self._scene.text, "large": self._scene.is_large}
         if query := request.get("query"):
             try:
@@ -86,7 +94,7 @@ class Session:
                 reply["refusal"] = error.translated()
         if request.get("work"):
             jobs.take_turn()
-        places = Places(self._scene, request.get("place", READER), request.get("places"))
+        places = Places(self._scene, request.get("place", READER), request.get("reader"))
         page = Page(self.environment, self._scene, request["page"], places)
         if request.get("whole"):
             reply["whole"] = page.whole(request.get("figures", math.inf))

@@ -50,6 +50,11 @@ def keep(name: str, data: bytes | None) -> None:
     _outbox.setdefault("keep", {})[name] = b2a_base64(data or b"", newline=False).decode()
 
 
+def tab_ids() -> list[str]:
+    """This tab's id, which outlasts a reload, and then that of a tab that it was copied from."""
+    return (kept("tab") or b"only").decode().split()
+
+
 def ask_again(name: str) -> None:
     """Have the next `kept` look in the storage, where another tab may have written."""
     _kept.pop(name, None)

@@ -46,7 +46,7 @@ function openDialog(lab, figure) {
   function update() {
     const options = chosenOptions();
     // With no state in its link, an embed is finished without Python.
-    const link = lab.link === examples[name] ? "" : lab.link;
+    const link = lab.shownLink === examples[name] ? "" : lab.shownLink;
     const typed = field("[name=site]").value.trim();
     const site = siteFrom(typed);
     field("[name=site]").ariaInvalid = String(typed !== "" && !site);

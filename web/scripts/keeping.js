@@ -1,13 +1,16 @@
 // What Python asks to have kept, such as a trained model. Where storage is refused, it lasts as long as the tab.
 
 import { decoded } from "./python/carried.js";
-import { forget, keep, recall } from "./python/store.js";
+import { forget, keep, recall, WRITING_MS } from "./python/store.js";
+import { recalled, remember } from "./session.js";
 import { siteRoot } from "./site.js";
 
 const MOST_BYTES = 100e6; // of one item
 
 /** @type {Map<string, import("./python/download.js").Bytes>} */
 const held = new Map();
+/** What the storage failed to hand over. Python takes it to be absent, and must not write over it. */
+const unread = new Set();
 const otherTabs = new BroadcastChannel(`tinylm kept ${siteRoot()}`);
 
 /**
@@ -23,9 +26,25 @@ function placeOf(name) {
  * @param {boolean} mayStore whether the browser's storage is open to this worker
  */
 export async function kept(name, mayStore) {
-  const bytes = held.get(name) ?? (mayStore ? await recall(placeOf(name)) : undefined);
+  if (name === "tab" && !held.has(name)) held.set(name, new TextEncoder().encode(tabIds().join(" ")));
+  if (held.has(name) || !mayStore) return held.get(name);
+  const bytes = await recall(placeOf(name));
   if (bytes) held.set(name, bytes);
-  return bytes;
+  if (bytes === null) unread.add(name);
+  else unread.delete(name);
+  return bytes ?? undefined;
+}
+
+/** A duplicated tab inherits the other's memory. It finds the id still in use, and takes a new one. */
+function tabIds() {
+  const { ids: earlier = [], isInUse = true } = recalled("id") ?? {};
+  const ids = isInUse ? [Math.random().toString(36).slice(2), ...earlier.slice(0, 5)] : earlier;
+  /** @param {boolean} isInUse */
+  const mark = (isInUse) => remember("id", { ids, isInUse });
+  addEventListener("pagehide", () => mark(false));
+  addEventListener("pageshow", () => mark(true));
+  mark(true);
+  return ids;
 }
 
 /**
@@ -38,12 +57,12 @@ export async function keepForPython(name, base64, mayStore) {
   const bytes = decoded(base64);
   if (bytes.length > MOST_BYTES) return false;
   held.set(name, bytes);
-  if (!mayStore) return false;
+  if (!mayStore || unread.has(name)) return false;
   if (!bytes.length) {
     await forget(placeOf(name)); // another tab may be using it, and can go on doing so
     return true;
   }
-  if (!await keep(placeOf(name), bytes)) return false;
+  if (!await keep(placeOf(name), bytes, WRITING_MS)) return false;
   otherTabs.postMessage(name);
   return true;
 }

@@ -1,11 +1,15 @@
 import { askWhy, closeWhy } from "./controls.js";
 import { hit, one } from "./dom.js";
 
+// What is typed in these is no step of the lab's, so undoing there must not take back something else.
+const OWN_UNDO =
+  "[type=text], [type=search]:not([data-action=type-text]), textarea:not(#text), [data-editable]";
+
 /** @param {import("./lab.js").Lab} lab */
 export function handleKeys(lab) {
   document.addEventListener("keydown", (event) => {
     const letter = (event.ctrlKey || event.metaKey) && !event.altKey ? event.key.toLowerCase() : "";
-    if ((letter === "z" || letter === "y") && !hit(event, "[type=text]")) {
+    if ((letter === "z" || letter === "y") && !hit(event, OWN_UNDO)) {
       event.preventDefault();
       lab.act({ do: letter === "y" || event.shiftKey ? "redo" : "undo" });
     } else if (event.key === "Escape") {

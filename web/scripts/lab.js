@@ -5,7 +5,7 @@ import { runsCode } from "./code/actions.js";
 import { root } from "./dom.js";
 import { keepForPython, kept } from "./keeping.js";
 import { isOnScreen, paintPage, paintRegion, regions } from "./paint.js";
-import { Places, READER } from "./places.js";
+import { READER } from "./places.js";
 import { PythonError } from "./python/start.js";
 import { UndoHistory } from "./undo.js";
 
@@ -21,6 +21,7 @@ import { UndoHistory } from "./undo.js";
  *
  * @typedef {object} Reply
  * @property {string} link
+ * @property {string} shown the part of it that belongs to the current place
  * @property {string} text
  * @property {boolean} large whether the model is
  * @property {boolean} changed whether there is something to undo
@@ -60,7 +61,7 @@ export class Lab extends EventTarget {
   setAside = ""; // the teacher's own state, which leaving a lecture brings back
   page = root.dataset.page ?? "index";
   history = new UndoHistory();
-  places = new Places();
+  place = { name: READER, original: "" }; // where the reader acts: see places.js
   /** @type {import("./python/start.js").Python | null} */
   python = null;
   /** @type {{action: Action, done: (reply: Reply | null) => void}[]} */
@@ -78,6 +79,7 @@ export class Lab extends EventTarget {
   /** @type {string[]} */
   #stale = [];
   #lastDrawn = ""; // the state to fall back to if Python fails to draw a later one
+  #shown = { of: "", link: "" };
   #working = false;
   #wake = () => {};
 
@@ -99,15 +101,15 @@ export class Lab extends EventTarget {
     });
   }
 
-  /** The reader's own state, also while they act in a figure that has another. */
-  get ownLink() {
-    return this.places.current === READER ? this.link : this.places.links[READER];
+  /** The state that the bar shows: the current place's alone. */
+  get shownLink() {
+    return this.#shown.of === this.link ? this.#shown.link : this.link;
   }
 
   /** The place that the next action will be carried out in. */
   get nextPlace() {
     const turn = this.waiting.findLast(({ action }) => isTurn(action))?.action;
-    return turn ? turn.name ?? READER : this.places.current;
+    return turn ? turn.name ?? READER : this.place.name;
   }
 
   /**
@@ -198,9 +200,7 @@ export class Lab extends EventTarget {
 
   /** @param {Action} action */
   #turn({ name = READER, value = "" }) {
-    if (name === this.places.current) return;
-    this.places.turn(this, name, value);
-    this.#lastDrawn = this.link;
+    this.place = { name, original: name === READER ? "" : value };
   }
 
   async #advanceJobs() {
@@ -241,6 +241,7 @@ export class Lab extends EventTarget {
       regions: this.waiting.length && !action.gesture && !visit ? [] : now.map(nameOf),
     });
     this.link = reply.link;
+    this.#shown = { of: reply.link, link: reply.shown };
     this.#isLarge = reply.large;
     if (reply.changed) this.history.remember(before, action.gesture);
     if (reply.whole) {
@@ -268,7 +269,7 @@ export class Lab extends EventTarget {
    * @returns {Promise<Reply>}
    */
   ask(request) {
-    return this.#send({ link: this.link, place: this.places.current, places: this.places.links, ...request });
+    return this.#send({ link: this.link, place: this.place.name, original: this.place.original, ...request });
   }
 
   /**

@@ -35,6 +35,6 @@ export function lightOperands(lab) {
  */
 function light(lab, address, role) {
   for (const cell of address ? all(`[data-cell="${CSS.escape(address)}"]`) : []) {
-    if (!cell.closest("#opening, #main") || placeOf(cell) === lab.places.current) cell.dataset.lit = role;
+    if (!cell.closest("#opening, #main") || placeOf(cell) === lab.place.name) cell.dataset.lit = role;
   }
 }

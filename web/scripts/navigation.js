@@ -4,6 +4,7 @@ import { addressOf, linkTo, pageAt, pageLinkedBy, stateIn } from "./address.js";
 import { arrive, showCurrentStage, skipToLesson } from "./arrival.js";
 import { all, hit } from "./dom.js";
 import { READER } from "./places.js";
+import { recalled, remember, whenLeaving } from "./session.js";
 import { runtime } from "./site.js";
 import { showNotice } from "./status.js";
 import { restoreTab, storeTab } from "./tab_memory.js";
@@ -18,15 +19,17 @@ const FIGURES_AT_TOP = 2; // with their prose they fill a screen, and the rest o
 export function followLinks(lab) {
   let line = history.state?.line ?? Math.random();
   let page = lab.page; // where the reader is going: Python may not have drawn it yet
-  lab.link = stateIn(location.hash);
-  const latest = restoreTab(lab, line);
+  /** @type {Record<string, string>} the latest state of each line of work */
+  const latest = recalled("lines") ?? {};
+  lab.link = latest[line] ?? stateIn(location.hash);
+  restoreTab(lab);
   let isUntouched = lab.link === "" && !lab.waiting.length;
 
   /** The state, with any text that Python has not seen yet. */
   function state() {
     const typed = lab.waiting.findLast(({ action }) => action.do === "type-text")?.action.value;
-    if (typed === undefined || lab.nextPlace !== READER) return isUntouched ? "" : lab.ownLink;
-    const fields = new URLSearchParams(lab.ownLink);
+    if (typed === undefined || lab.nextPlace !== READER) return isUntouched ? "" : lab.link;
+    const fields = new URLSearchParams(lab.link);
     fields.delete("written");
     fields.set("text", typed.slice(-10_000));
     return String(fields);
@@ -34,12 +37,13 @@ export function followLinks(lab) {
 
   function publish() {
     const now = latest[line] = state();
+    remember("lines", latest); // at once: a tab that crashes must not come back to an older state
     for (const link of all("a[href]")) {
       const target = pageLinkedBy(link);
       if (target) link.setAttribute("href", linkTo(target, now));
     }
     // A fragment that names a page spells the state out too, so that it starts like any other.
-    const address = addressOf(page, now || (addressOf(page, "").includes("#") ? lab.ownLink : ""));
+    const address = addressOf(page, now || (addressOf(page, "").includes("#") ? lab.link : ""));
     if (location.href !== address || history.state?.line !== line) {
       record("replaceState", { ...history.state, line }, address);
     }
@@ -58,7 +62,7 @@ export function followLinks(lab) {
   if (pageAt(location) !== page) visit(pageAt(location), 0);
   lab.on("acted", (action) => {
     if (action.do === "visit") page = action.value ?? page;
-    else if (!["refresh", "turn-to"].includes(action.do) && lab.nextPlace === READER) isUntouched = false;
+    else if (!["refresh", "turn-to"].includes(action.do)) isUntouched = false;
     if (!lab.python) publish();
   });
   lab.on("held-back", publish);
@@ -66,7 +70,12 @@ export function followLinks(lab) {
     page = lab.page;
     publish();
   });
-  addEventListener("pagehide", () => storeTab(lab, line, { ...latest, [line]: state() }));
+  whenLeaving(function store() {
+    remember("lines", { ...latest, [line]: state() });
+    storeTab(lab, state());
+    // If the page lives to carry them out, they must not be done again.
+    if (lab.waiting.length) lab.addEventListener("settled", store, { once: true });
+  });
 
   document.addEventListener("click", skipToLesson);
   document.addEventListener("click", (event) => {

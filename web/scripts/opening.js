@@ -2,6 +2,7 @@
 
 import { hit, one } from "./dom.js";
 import { modelAmong, modelDropped } from "./models/own_files.js";
+import { READER } from "./places.js";
 import { showNotice } from "./status.js";
 
 /**
@@ -28,6 +29,7 @@ export function openFiles(lab, onChosen) {
     const value = start ? await base64(start) : null;
     if (value === null) return refuse(picker.dataset.unreadable ?? "");
     one("#notice").hidden = true;
+    lab.turnTo(READER);
     const reply = await lab.act({ do: "open-file", value });
     if (reply?.refusal) refuse(reply.refusal);
   }

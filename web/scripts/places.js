@@ -1,32 +1,8 @@
 // A lesson's figure may have a state of its own. The reader acts in one place at a time: the last one touched.
 
 import { hit } from "./dom.js";
-import { UndoHistory } from "./undo.js";
 
 export const READER = ""; // the place of everything that has no state of its own
-
-/** The states and undo histories of the places that the reader has left. */
-export class Places {
-  current = READER;
-  /** @type {Record<string, string>} */
-  links = {};
-  /** @type {Record<string, UndoHistory>} */
-  histories = {};
-
-  /**
-   * @param {import("./lab.js").Lab} lab
-   * @param {string} place
-   * @param {string} original its state on the first visit
-   */
-  turn(lab, place, original) {
-    this.links[this.current] = lab.link;
-    this.histories[this.current] = lab.history;
-    this.current = place;
-    lab.link = Object.hasOwn(this.links, place) ? this.links[place] : original;
-    lab.history = Object.hasOwn(this.histories, place) ? this.histories[place] : new UndoHistory();
-    lab.history.show();
-  }
-}
 
 /** @param {Element | null} element */
 export function placeOf(element) {

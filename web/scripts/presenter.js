@@ -2,6 +2,7 @@
 
 import { addressOf } from "./address.js";
 import { all, hit, one, root } from "./dom.js";
+import { READER } from "./places.js";
 
 /** @type {Record<string, string>} */
 const STEPS = { ArrowRight: "on", PageDown: "on", " ": "on", ArrowLeft: "back", PageUp: "back" };
@@ -23,6 +24,7 @@ export function presentLectures(lab) {
 
   function leave() {
     if (document.fullscreenElement) document.exitFullscreen();
+    lab.turnTo(READER);
     lab.act({ do: "open-link", value: lab.setAside });
   }
 

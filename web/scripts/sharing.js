@@ -4,6 +4,7 @@ import { addressOf } from "./address.js";
 import { all, hit, one, showParts } from "./dom.js";
 import { isLocal } from "./embed/snippet.js";
 import { openFiles } from "./opening.js";
+import { READER } from "./places.js";
 import { lookUp, save } from "./take_away.js";
 
 /** @param {import("./lab.js").Lab} lab */
@@ -27,6 +28,7 @@ export function offerSharing(lab) {
   async function open() {
     show("waiting");
     dialog.showModal();
+    lab.turnTo(READER);
     const ways = await lookUp(lab, "share", addressOf(lab.page, ""));
     field.value = ways.link ? addressOf(lab.page, ways.link) : "";
     one("#save-file").onclick = () =>

@@ -1,48 +1,26 @@
 // Keep for this tab what the address cannot hold: the undo history, and actions that Python has not seen.
 
 import { runsCode } from "./code/actions.js";
-import { READER } from "./places.js";
-
-const STORED = "tinylm tab";
+import { recalled, remember } from "./session.js";
 
 /**
  * @param {import("./lab.js").Lab} lab
- * @param {number} line
- * @param {Record<string, string>} latest the latest state of each line of work
+ * @param {string} link the state that all this belongs to
  */
-export function storeTab(lab, line, latest) {
-  const isOwn = lab.places.current === READER;
-  const { past, future } = isOwn ? lab.history : lab.places.histories[READER];
-  const actions = lab.waiting.map(({ action }) => action);
-  const turn = actions.findIndex((action) => action.do === "turn-to");
-  const own = isOwn ? actions.slice(0, turn < 0 ? undefined : turn) : [];
-  const waiting = own.filter((action) => action.do !== "visit" && !runsCode(action));
-  try {
-    sessionStorage.setItem(
-      STORED,
-      JSON.stringify({ line, latest, past, future, waiting, setAside: lab.setAside }),
-    );
-  } catch {
-    // Storage is blocked or full. The address still holds the state.
-  }
+export function storeTab(lab, link) {
+  const { past, future } = lab.history;
+  const actions = lab.waiting.map(({ action }) => action.do === "visit" ? { do: "turn-to" } : action)
+    .filter((action) => !runsCode(action));
+  const turn = { do: "turn-to", name: lab.place.name, value: lab.place.original };
+  const waiting = actions.length && turn.name ? [turn, ...actions] : actions;
+  remember("tab", { link, past, future, waiting, setAside: lab.setAside });
 }
 
-/**
- * @param {import("./lab.js").Lab} lab
- * @param {number} line
- * @returns {Record<string, string>} the latest state of each line of work
- */
-export function restoreTab(lab, line) {
-  try {
-    const stored = JSON.parse(sessionStorage.getItem(STORED) ?? "");
-    lab.setAside = stored.setAside ?? "";
-    lab.link = stored.latest[line] ?? lab.link;
-    if (lab.link === stored.latest[stored.line]) {
-      Object.assign(lab.history, { past: stored.past, future: stored.future }).show();
-      for (const action of stored.waiting) lab.act(action);
-    }
-    return stored.latest;
-  } catch {
-    return {};
-  }
+/** @param {import("./lab.js").Lab} lab */
+export function restoreTab(lab) {
+  const stored = recalled("tab");
+  lab.setAside = stored?.setAside ?? "";
+  if (stored?.link !== lab.link) return;
+  Object.assign(lab.history, { past: stored.past, future: stored.future }).show();
+  for (const action of stored.waiting) lab.act(action);
 }

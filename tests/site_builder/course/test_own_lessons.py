@@ -10,7 +10,8 @@ from site_builder.lectures import compile_lecture
 from site_builder.lessons import compile_lesson
 from site_builder.lessons.source import Source, page_name
 from tests.site_builder.course.courses import SETTINGS, answer, drawn, image, mistake, site_of
-from tests.tinylm.lab.drawn import having, words
+from tests.tinylm.lab.drawn import environment, having, words
+from tinylm.lab.session import Session
 
 RAN = "model=tiny&text=the%20cat%20ran%20on%20the"
 
@@ -110,8 +111,14 @@ def test_each_figure_lends_its_state_to_the_words_up_to_the_next_heading(tmp_pat
         ]
 
     assert texts(link="text=mat") == ["mat", "cat", "dog", "mat"]
-    others = {"": "text=grass", "one.6": "text=on"}
-    assert texts(link="text=ran", place="one.3", places=others) == ["grass", "ran", "on", "grass"]
+    link = "text=grass"
+    for place, original, text in ("one.6", "text=dog", "on"), ("one.3", "text=cat", "ran"):
+        request = {"place": place, "original": original}
+        action = {"do": "type-text", "name": "", "value": text}
+        link = Session(environment()).answer({"link": link, "page": "index", "action": action, **request})[
+            "link"
+        ]
+    assert texts(link=link) == texts(link=link, **request) == ["grass", "ran", "on", "grass"]
 
 
 def test_a_figure_of_a_real_model_waits_for_the_reader(tmp_path):

@@ -121,6 +121,22 @@ def test_the_shell_can_bring_a_model_and_free_it(environment, model):
     assert table() is None
 
 
+def test_a_model_makes_room_before_the_next_is_opened(environment):
+    session = Session(environment)
+    files = FILES | {packed.PACKED: feed(session, f"pack {NAME}", FILES)[1]}
+    feed(session, f"open {NAME}", files)
+    for page in PAGES:
+        shown = session.answer({"link": f"model={NAME}&text=c&written=256", "page": page, "whole": True})
+    table = weakref.ref(models.load(NAME).weights["embedding"])
+    action = {"do": "use-model", "name": "", "value": "other/one"}
+    request = {"link": shown["link"], "page": "index", "action": action}
+    assert session.answer(request)["wants"]["name"] == "other/one"
+    session.answer({"service": "release-models", "value": "other/one"})
+    assert table() is None
+    feed(session, "open other/one", files)
+    assert session.answer(request)["link"] == "model=other/one&text=cat&v=2"
+
+
 def test_running_out_of_memory_leaves_the_model_in_use(environment, model, monkeypatch):
     models.add(model)
     session = Session(environment)

@@ -20,6 +20,7 @@ OWN = "own-"  # begins the name of a model that the reader trained
 
 _brought: dict[str, Model] = {}
 _tokenizers: dict[str, Tokenizer] = {}
+_leaving: dict[str, Tokenizer] = {}  # of models that have made room for the next one
 
 
 def load(name: str) -> Model:
@@ -57,15 +58,23 @@ def tokenizer(name: str) -> Tokenizer | None:
     return _tokenizers.get(name)
 
 
+def speller(name: str) -> Tokenizer:
+    """The tokenizer of a model's own tokens. Moving on from a model needs this much of it, and no more."""
+    return _leaving.get(name) or load(name).tokenizer
+
+
 def add_tokenizer(name: str, brought: Tokenizer) -> None:
     _tokenizers[name] = brought
 
 
 @service
 def release_models(in_use: str, data: bytes = b"") -> None:
-    """Free all but one. The shell can bring the others again from its store."""
+    """Free all but one, which may be yet to come. The shell can bring the others again from its store."""
+    _leaving.clear()
     for name in _brought.keys() - {in_use}:
-        del _brought[name]
+        _leaving[name] = _brought.pop(name).tokenizer
+    if at_hand(in_use):
+        _leaving.clear()
     gc.collect()  # a scene refers to itself
 
 

@@ -137,8 +137,7 @@ def kept_elsewhere(name: str, data: bytes) -> bool:
     """Another tab has stored this. If it is the shelf, this tab would otherwise write its old one over it."""
     from tinylm.lab.training import shelf
 
-    if name == shelf.NAME or name.startswith(models.OWN):
-        ask_again(name)
+    ask_again(name)
     return name == shelf.NAME
 
 

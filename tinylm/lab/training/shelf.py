@@ -1,13 +1,15 @@
-"""The list of what the reader has left in this browser: their text, and the models that they trained."""
+"""The list of what the reader has left in this browser: their text, their runs and their models."""
 
 import json
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 from tinylm.lab import supplies
-from tinylm.lab.training.texts import Text
+from tinylm.lab.training.texts import BUILT_IN, Text
 
 NAME, VERSION = "training-shelf", 1
+MOST_RUNS = 5
 
 
 class Entry(NamedTuple):
@@ -20,10 +22,16 @@ class Entry(NamedTuple):
     held_out_loss: float | None = None
 
 
+class SavedRun(NamedTuple):
+    name: str
+    source: str  # of its text
+
+
 @dataclass(frozen=True)
 class Shelf:
     text: Text | None = None
     models: tuple[Entry, ...] = ()  # the newest first
+    runs: tuple[SavedRun, ...] = ()  # likewise
 
     @classmethod
     def read(cls) -> "Shelf":
@@ -31,15 +39,26 @@ class Shelf:
             found = json.loads(supplies.kept(NAME) or b"{}")
             if found["version"] == VERSION:
                 text = found["text"] and Text(*found["text"])
-                return cls(text, tuple(Entry(*entry) for entry in found["models"]))
+                runs = tuple(SavedRun(*run) for run in found.get("runs", ()))
+                return cls(text, tuple(Entry(*entry) for entry in found["models"]), runs)
         except (ValueError, KeyError, TypeError):
             pass  # nothing was kept, or nothing that this version can read
         return cls()
 
     def write(self) -> None:
-        supplies.keep(
-            NAME, json.dumps({"version": VERSION, "text": self.text, "models": self.models}).encode()
-        )
+        """Texts and runs that it no longer lists leave the storage."""
+        for name in Shelf.read()._needed - self._needed:
+            supplies.keep(name, None)
+        supplies.keep(NAME, json.dumps({"version": VERSION, **vars(self)}).encode())
+
+    @property
+    def _needed(self) -> set[str]:
+        chosen = [self.text.source] if self.text else []
+        return {*chosen, *chain(*self.runs)} - BUILT_IN.keys()
+
+    def with_run(self, run: SavedRun) -> "Shelf":
+        others = (each for each in self.runs if each.name != run.name)
+        return replace(self, runs=(run, *others)[:MOST_RUNS])
 
     def without(self, name: str) -> "Shelf":
         return replace(self, models=tuple(entry for entry in self.models if entry.name != name))

@@ -3,24 +3,24 @@
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, replace
-from functools import lru_cache
 from time import perf_counter
 from zlib import crc32
 
 from tinylm.lab import jobs, supplies
+from tinylm.lab.training import saved_runs
 from tinylm.lab.training.checkpoint import Checkpoint, look_at, words_of
 from tinylm.lab.training.errors import LabTrainingError
 from tinylm.lab.training.recipe import MOST_MEMORY, USUAL, Recipe
 from tinylm.lab.training.run import Run
 from tinylm.lab.training.shelf import Shelf
-from tinylm.lab.training.texts import BUILT_IN, MOST_BYTES, Text
+from tinylm.lab.training.texts import MOST_BYTES, Text
 from tinylm.learned import to_files
 from tinylm.rewriting import cached_by_code
 from tinylm.training import Corpus, read_text, untrained
 from tinylm.training.corpus import finish
 from tinylm.translation import gettext
 
-JOB = KEPT = "training-run"
+JOB = "training-run"
 SAVE_SECONDS = 2.0
 SHORT_TEXT = 100_000  # characters: few enough to read at once
 
@@ -30,10 +30,7 @@ def current() -> Run | None:
     if job := jobs.find(JOB):
         assert isinstance(job.key, Run)
         return job.key
-    return _left_behind(supplies.kept(KEPT) or b"")
-
-
-_left_behind = lru_cache(maxsize=1)(Run.from_bytes)
+    return saved_runs.left_behind()
 
 
 def is_running() -> bool:
@@ -49,8 +46,6 @@ def begin(recipe: Recipe | None) -> Run:
     recipe.settings.check_memory(0, MOST_MEMORY)
     if recipe.text.characters <= SHORT_TEXT // 10:
         Corpus.of(recipe.text.read(), recipe.settings)
-    if (earlier := current()) and earlier.recipe.text.source != recipe.text.source:
-        _drop_text(earlier.recipe.text, unless=Shelf.read().text)
     return Run(recipe)
 
 
@@ -83,14 +78,14 @@ def _work(run: Run) -> Iterator[None]:
                 (perf_counter() - began) / (run.step - first) * (run.steps - run.step)
             )
         if checkpoint and (checkpoint.step == 0 or perf_counter() > saved + SAVE_SECONDS):
-            supplies.keep(KEPT, run.to_bytes())
+            saved_runs.save(run)
             saved = perf_counter()
         yield
     last = run.checkpoints[-1]
     is_result = run.is_done or not run.is_stepping  # single steps would only fill the shelf
     if is_result and last.step and last.model and not last.name:
         supplies.then("use-trained", "", shelve(last.step))
-    supplies.keep(KEPT, run.to_bytes())
+    saved_runs.save(run)
 
 
 def shelve(step: int) -> str:
@@ -111,19 +106,14 @@ def shelve(step: int) -> str:
 
 def take_text(name: str, data: bytes) -> None:
     """Make this the reader's own text, in place of the one before."""
-    shelf, run = Shelf.read(), current()
+    shelf = Shelf.read()
+    if jobs.find(JOB) and (run := current()):  # it needs its text even before it is first saved
+        shelf = shelf.with_run(saved_runs.entry(run))
     words = read_text(data, name or gettext("The pasted text"), MOST_BYTES)
     plain = words.encode()
     text = Text.of(words, f"training-text-{len(plain)}-{crc32(plain):08x}", name)
-    if shelf.text:
-        _drop_text(shelf.text, unless=run.recipe.text if run else None)
     supplies.keep(text.source, plain)
     replace(shelf, text=text).write()
-
-
-def _drop_text(text: Text, unless: Text | None) -> None:
-    if text.source not in BUILT_IN and not (unless and unless.source == text.source):
-        supplies.keep(text.source, None)
 
 
 @cached_by_code(1)

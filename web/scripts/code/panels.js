@@ -1,19 +1,19 @@
 // Lay an editor over each listing that is opened, and send what it holds to Python.
 
 import { all, hit, one } from "../dom.js";
+import { recalled, remember, whenLeaving } from "../session.js";
 import { site } from "../site.js";
 import { showNotice } from "../status.js";
 import { lookUp, save } from "../take_away.js";
 
 /** @import { Editor, MakeEditor } from "./editor.js" */
 
-const DRAFTS = "tinylm drafts";
-
 /** @param {import("../lab.js").Lab} lab */
 export function offerEditors(lab) {
   /** @type {WeakMap<HTMLElement, {editor: Editor, source: string}>} */
   const editors = new WeakMap();
-  const drafts = recalledDrafts();
+  /** @type {Record<string, {of: string, text: string}>} what was typed over each source, by function */
+  const drafts = recalled("drafts") ?? {};
 
   /** @param {HTMLElement} host */
   function run(host) {
@@ -65,27 +65,12 @@ export function offerEditors(lab) {
       if (notebook) save("tinylm.ipynb", new Blob([notebook], { type: "application/x-ipynb+json" }));
     }
   });
-  addEventListener("pagehide", () => {
-    try {
-      sessionStorage.setItem(DRAFTS, JSON.stringify(drafts));
-    } catch {
-      // Code that has run is in the address.
-    }
-  });
+  whenLeaving(() => remember("drafts", drafts));
 }
 
 /** @param {HTMLElement} host */
 function sourceIn(host) {
   return host.textContent?.trimEnd() ?? "";
-}
-
-/** @returns {Record<string, {of: string, text: string}>} what was typed over each source, by function */
-function recalledDrafts() {
-  try {
-    return JSON.parse(sessionStorage.getItem(DRAFTS) ?? "{}");
-  } catch {
-    return {};
-  }
 }
 
 /** @type {Promise<MakeEditor> | undefined} */

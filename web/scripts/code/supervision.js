@@ -1,26 +1,23 @@
 // Which code the reader has agreed to in this tab, what is closed to anyone else's, and the Stop button.
 
 import { all, one } from "../dom.js";
+import { recalled, remember } from "../session.js";
 import { showNotice } from "../status.js";
 import { runsCode } from "./actions.js";
 
-const STORED = "tinylm agreed code";
 const PATIENCE_MS = 1500;
 const MOST_REMEMBERED = 60;
 
 /** @param {import("../lab.js").Lab} lab */
 export function superviseCode(lab) {
-  let own = recalled();
+  /** @type {string[][]} */
+  let own = recalled("agreed code") ?? [];
   let isAwaiting = false;
 
   /** @param {string[][]} pairs each a name and its source */
-  function remember(pairs) {
+  function agreeTo(pairs) {
     own = pairs.slice(-MOST_REMEMBERED);
-    try {
-      sessionStorage.setItem(STORED, JSON.stringify(own));
-    } catch {
-      // Then a reload asks again.
-    }
+    remember("agreed code", own);
   }
 
   lab.suppliers.agreed = () => lab.call("agreed-before", JSON.stringify(own));
@@ -34,7 +31,7 @@ export function superviseCode(lab) {
     const fresh = code.agreed.filter((/** @type {string[]} */ pair) =>
       !own.some((old) => `${old}` === `${pair}`)
     );
-    if (fresh.length && lab.mayStore) remember([...own, ...fresh]);
+    if (fresh.length && lab.mayStore) agreeTo([...own, ...fresh]);
   });
   let wasExercise = false; // whose code is no part of the state, so that the reader's own is not to blame
   lab.on("exercise-failed", () => wasExercise = true);
@@ -42,7 +39,7 @@ export function superviseCode(lab) {
   lab.on("lost", (error) => {
     // The action that was cut short must not be tried again with the code that may have caused it.
     if (runsCode(lab.waiting[0]?.action)) lab.waiting.shift()?.done(null);
-    else if (!wasExercise) remember([]);
+    else if (!wasExercise) agreeTo([]);
     wasExercise = false;
     if (error.name !== "AbortError") return;
     one("#retry").click();
@@ -63,14 +60,5 @@ function unlinkOutsiders() {
   for (const link of all(":is([data-region], #opening, #main) :is(a, area, use, math, math *)")) {
     link.removeAttribute("xlink:href");
     if (!/^(\.\.\/)?([\w-]+\.html)?(#|$)/.test(link.getAttribute("href") ?? "")) link.removeAttribute("href");
-  }
-}
-
-/** @returns {string[][]} */
-function recalled() {
-  try {
-    return JSON.parse(sessionStorage.getItem(STORED) ?? "[]");
-  } catch {
-    return [];
   }
 }

@@ -5,6 +5,7 @@
 
 import { hit, one, root } from "../dom.js";
 import { Declined } from "../lab.js";
+import { READER } from "../places.js";
 import { site } from "../site.js";
 import { isCancel, Larger } from "./errors.js";
 import { fetchModel, handOver, listModels, takeFiles } from "./fetching.js";
@@ -135,9 +136,9 @@ export class Bringer extends EventTarget {
    * @param {string} name
    * @param {Request} request
    */
-  async #supplyModel(name, { link = "", action }) {
+  async #supplyModel(name, { link = "", action, place }) {
     if (!isReal(name) && !TRAINED.test(name)) throw new Declined();
-    const opened = action?.do === "open-link" ? action.value ?? "" : link;
+    const opened = action?.do === "open-link" && !place ? action.value ?? "" : link;
     const isInState = modelIn(opened) === name;
     let failure;
     try {
@@ -148,6 +149,8 @@ export class Bringer extends EventTarget {
       const item = await stored(name);
       this.#mayHoldSpare = true;
       if (item) {
+        // Two large models may not fit. If this one fails, the other comes back from the store.
+        if (place === READER) await this.#lab.call("release-models", name);
         return await this.#panel.follow(
           "opening",
           titleOf(name),
@@ -301,7 +304,7 @@ export class Bringer extends EventTarget {
   }
 
   #releaseSpare() {
-    if (this.#lab.places.current) return; // the reader's own model is still on the page
+    if (this.#lab.place.name) return; // the reader's own model is still on the page
     const name = modelIn(this.#lab.link);
     const hasMoved = name !== modelIn(this.#lastLive);
     this.#lastLive = this.#lab.link;

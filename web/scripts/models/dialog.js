@@ -1,6 +1,6 @@
 // The dialog of real models: those on offer or stored, a field for any Hub id, and the reader's own files.
 
-import { all, hit, one, showParts } from "../dom.js";
+import { all, hit, one, root, showParts } from "../dom.js";
 import { listModels } from "./fetching.js";
 import { HUB_ID, megabytes, modelIn, titleOf } from "./names.js";
 import { modelAmong } from "./own_files.js";
@@ -25,14 +25,14 @@ export function offerRealModels(lab, bringer) {
     const parts = [
       item?.kind ?? "offered",
       item && (item.isLasting ? "lasting" : "passing"),
-      item?.kind === "model" && (name === modelIn(lab.link) ? "in-use" : "usable"),
+      item?.kind === "model" && (name === modelIn(lab.shownLink) ? "in-use" : "usable"),
     ];
     /** @type {Record<string, string>} */
     const values = {
       title,
       name,
       size: megabytes(item ? sizeOf(item) : size),
-      parameters: new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long" }).format(
+      parameters: new Intl.NumberFormat(root.lang, { notation: "compact", compactDisplay: "long" }).format(
         parameters,
       ),
     };

@@ -1,13 +1,14 @@
 // From the site, the Hub or the reader's files into the store, and from the store into Python.
 
 import { site } from "../site.js";
+import { dropPieces } from "./arrived.js";
 import { ModelError } from "./errors.js";
 import { fromHub } from "./hub.js";
 import { nameForFiles, offerOf, titleOf } from "./names.js";
 import { zipAmong } from "./own_files.js";
 import { fromBlobs, read } from "./reading.js";
 import { fromSite } from "./shards.js";
-import { allStored, remove, sizeOf, store, stored } from "./store.js";
+import { allStored, remove, sizeOf, store } from "./store.js";
 
 /**
  * @import { Lab } from "../lab.js"
@@ -24,10 +25,21 @@ const LARGEST_ZIP = 100e6;
  */
 export async function fetchModel(lab, name, agreed, job) {
   const offer = offerOf(name);
-  const { step: { parameters }, files } = offer?.files
-    ? { step: offer, files: await fromSite(offer.files, job.signal, job.onBytes) }
-    : await read(lab, `pack ${name}`, fromHub(name, { ...agreed, ...job }), job.signal);
-  await store({ name, kind: "model", parameters: Number(parameters), files }, !!offer?.files || lab.mayStore);
+  try {
+    const { step: { parameters }, files } = offer?.files
+      ? { step: offer, files: await fromSite(name, offer.files, job) }
+      : await read(lab, `pack ${name}`, fromHub(name, { ...agreed, ...job }), job.signal);
+    if (!offer?.files) await dropPieces(name); // they are several times the size of what now needs room
+    await store(
+      { name, kind: "model", parameters: Number(parameters), files },
+      !!offer?.files || lab.mayStore,
+    );
+    await dropPieces(name);
+  } catch (error) {
+    const isUseless = error instanceof ModelError && ["refused", "changed"].includes(error.code);
+    if (isUseless || job.signal.aborted) await dropPieces(name);
+    throw error;
+  }
 }
 
 /**
@@ -42,7 +54,7 @@ export async function fetchTokenizer(
 ) {
   const source = shards
     ? fromBlobs(
-      await fromSite({ "tokenizer.json": shards["tokenizer.json"] }, job.signal, job.onBytes),
+      await fromSite(name, { "tokenizer.json": shards["tokenizer.json"] }, job),
       () => {},
     )
     : fromHub(name, { allowance, isSizeKnown: true, ...job });
@@ -111,10 +123,10 @@ export async function listModels() {
   const others = items.filter(({ name, kind }) => kind === "model" && !offerOf(name)).map((item) => (
     { name: item.name, title: titleOf(item.name), size: 0, tokenizer_size: 0, parameters: item.parameters }
   ));
-  return await Promise.all([...site.models.offers, ...others].map(async (offer) => ({
+  return [...site.models.offers, ...others].map((offer) => ({
     ...offer,
     files: undefined,
-    has_model: Boolean(await stored(offer.name)),
+    has_model: items.some(({ name, kind }) => name === offer.name && kind === "model"),
     has_tokenizer: items.some(({ name }) => name === offer.name),
-  })));
+  }));
 }

@@ -1,11 +1,20 @@
 // A model's files from the Hugging Face Hub: one plain request each, since a class shares the Hub's allowance.
 
 import { requested } from "../python/download.js";
+import { arrivedOf } from "./arrived.js";
 import { Larger, ModelError } from "./errors.js";
+import { resumed, startOf } from "./resuming.js";
 
+/** @import { Bytes } from "../python/download.js" */
 /** @import { Source } from "./reading.js" */
 
-const BY_STATUS = { 401: "unauthorised", 403: "unauthorised", 404: "not-found", 429: "rate-limited" };
+const BY_STATUS = {
+  401: "unauthorised",
+  403: "unauthorised",
+  404: "not-found",
+  416: "changed",
+  429: "rate-limited",
+};
 const USUAL_TOKENIZER = 2e6;
 const LEEWAY = 1.05; // a file may have changed a little since its size was noted
 
@@ -30,11 +39,13 @@ export function fromHub(name, { allowance, isSizeKnown, signal, onBytes, onSize 
    * The Hub is told nothing of the page, and the browser's cache is spared a second copy.
    * @param {string} file
    * @param {string} method
+   * @param {number} [start]
    */
-  function request(file, method) {
+  function request(file, method, start = 0) {
     const url = new URL(`https://huggingface.co/${name}/resolve/main/${file}`);
     return requested(url, {
       method,
+      headers: start ? { Range: `bytes=${start}-` } : {}, // this simple form needs no preflight
       signal,
       credentials: "omit",
       referrerPolicy: "no-referrer",
@@ -48,6 +59,25 @@ export function fromHub(name, { allowance, isSizeKnown, signal, onBytes, onSize 
     return response?.ok ? lengthOf(response) : 0;
   }
 
+  /**
+   * @param {string} file
+   * @param {number} from
+   * @returns {Promise<import("./resuming.js").Body>}
+   */
+  async function open(file, from) {
+    const { response, chunks } = await request(file, "GET", from).catch(() => {
+      signal.throwIfAborted();
+      throw new ModelError("unreachable");
+    });
+    const [start, length] = [response.status === 206 ? from : 0, lengthOf(response)];
+    if (response.ok) {
+      return { start, fileSize: length && start + length, chunks: whole(chunks, length, file) };
+    }
+    response.body?.cancel().catch(() => {});
+    const code = BY_STATUS[/** @type {keyof typeof BY_STATUS} */ (response.status)];
+    throw code ? new ModelError(code, file) : new ModelError("hub-failed", String(response.status));
+  }
+
   return async (file, { expected }) => {
     if (expected && !isSizeKnown) {
       const [weights, tokenizer] = await Promise.all(["model.safetensors", "tokenizer.json"].map(measure));
@@ -56,17 +86,17 @@ export function fromHub(name, { allowance, isSizeKnown, signal, onBytes, onSize 
       isSizeKnown = true;
       onSize(size);
     }
-    const { response, chunks } = await request(file, "GET").catch(() => {
-      throw new ModelError("unreachable");
+    const isWeights = file.endsWith(".safetensors");
+    const earlier = isWeights ? startOf(file, await arrivedOf(name)) : [];
+    const body = earlier.length ? null : await open(file, 0).catch((error) => {
+      if (error.code !== "not-found" || file === "config.json") throw error;
     });
-    const length = lengthOf(response);
-    const isTooLong = response.ok && (promised += length) > allowance * LEEWAY + USUAL_TOKENIZER;
-    if (response.ok && !isTooLong) return counted(chunks, length, file, onBytes);
-    response.body?.cancel().catch(() => {});
-    if (isTooLong) throw new Larger(promised);
-    if (response.status === 404 && file !== "config.json") return null;
-    const code = BY_STATUS[/** @type {keyof typeof BY_STATUS} */ (response.status)];
-    throw code ? new ModelError(code) : new ModelError("hub-failed", String(response.status));
+    if (body === undefined) return null;
+    const fileSize = (body ?? earlier[0]).fileSize ?? 0;
+    if ((promised += fileSize) > allowance * LEEWAY + USUAL_TOKENIZER) throw new Larger(promised);
+    if (body && !isWeights) return counted(body.chunks, onBytes);
+    const about = { model: name, file, fileSize };
+    return counted(resumed(about, body ?? earlier, (start) => open(file, start)), onBytes);
   };
 }
 
@@ -76,20 +106,29 @@ function lengthOf(response) {
 }
 
 /**
- * @param {AsyncIterable<import("../python/download.js").Bytes>} chunks
+ * @param {AsyncIterable<Bytes>} chunks
  * @param {number} length
  * @param {string} file
- * @param {(bytes: number) => void} onBytes
  */
-async function* counted(chunks, length, file, onBytes) {
+async function* whole(chunks, length, file) {
   try {
     for await (const chunk of chunks) {
       length -= chunk.length;
-      onBytes(chunk.length);
       yield chunk;
     }
   } catch {
     throw new ModelError("cut", file);
   }
   if (length > 0) throw new ModelError("cut", file);
+}
+
+/**
+ * @param {AsyncIterable<Bytes>} chunks
+ * @param {(bytes: number) => void} onBytes
+ */
+async function* counted(chunks, onBytes) {
+  for await (const chunk of chunks) {
+    onBytes(chunk.length);
+    yield chunk;
+  }
 }

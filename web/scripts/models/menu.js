@@ -23,7 +23,7 @@ export function runMenu(lab, bringer, onMore) {
   }
 
   function show() {
-    const inUse = modelIn(lab.link);
+    const inUse = modelIn(lab.shownLink);
     const chosen = lab.waiting.findLast(({ action }) => action.do === "use-model")?.action.value;
     const isKnown = isReal(inUse) || site.models.builtIn.includes(inUse) || TRAINED.test(inUse);
     const shown = chosen ?? bringer.asked?.name ?? (isKnown ? inUse : site.models.builtIn[0]);

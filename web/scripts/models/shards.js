@@ -4,6 +4,7 @@ import { carriedBy, hasNoOrigin, readInline } from "../python/carried.js";
 import { download, fileName } from "../python/download.js";
 import { StartError } from "../python/errors.js";
 import { runtime, siteRoot } from "../site.js";
+import { arrivedOf, keepPiece } from "./arrived.js";
 import { ModelError } from "./errors.js";
 
 /** @import { Shard } from "./names.js" */
@@ -11,32 +12,47 @@ import { ModelError } from "./errors.js";
 const [QUOTE, ESCAPE, FLIP] = [0x22, 0x7e, 0x4000];
 const AT_ONCE = 3;
 
+/** For where nothing can be stored. @type {Map<string, Blob>} the last failed download's shards, by URL */
+let salvaged = new Map();
+
 /**
+ * A shard's name holds its hash, so one that came earlier is as good as new.
+ * @param {string} model
  * @param {Record<string, Shard[]>} files
- * @param {AbortSignal} signal
- * @param {(bytes: number) => void} onBytes
+ * @param {import("./panel.js").Job} job
  * @returns {Promise<Record<string, Blob>>}
  */
-export async function fromSite(files, signal, onBytes) {
+export async function fromSite(model, files, { signal, onBytes }) {
   const waiting = Object.values(files).flat();
-  const failed = new AbortController();
-  /** @type {Map<Shard, Blob>} */
+  const pieces = await arrivedOf(model);
+  /** @type {Map<string, Blob>} */
   const arrived = new Map();
 
-  async function work() {
-    for (let shard; (shard = waiting.shift());) {
-      arrived.set(shard, await unpacked(shard, AbortSignal.any([signal, failed.signal]), onBytes));
-    }
+  /** @param {Shard} shard */
+  async function bring(shard) {
+    const earlier = pieces.get(shard.url)?.bytes ?? salvaged.get(shard.url);
+    const bytes = earlier ?? await unpacked(shard, signal, onBytes);
+    if (earlier) onBytes(shard.size);
+    else keepPiece({ model, part: shard.url, bytes });
+    arrived.set(shard.url, bytes);
   }
 
-  await Promise.all(Array.from({ length: AT_ONCE }, work)).finally(() => failed.abort());
+  async function work() {
+    for (let shard; (shard = waiting.shift());) await bring(shard);
+  }
+
+  // One that fails leaves the others to bring what they can.
+  const outcomes = await Promise.allSettled(Array.from({ length: AT_ONCE }, work));
+  const failure = outcomes.find((outcome) => outcome.status === "rejected");
+  salvaged = failure && !signal.aborted ? new Map([...salvaged, ...arrived]) : new Map();
+  if (failure) throw failure.reason;
   /** @param {Shard[]} shards */
-  const whole = (shards) => new Blob(shards.map((shard) => arrived.get(shard) ?? ""));
+  const whole = (shards) => new Blob(shards.map(({ url }) => arrived.get(url) ?? ""));
   return Object.fromEntries(Object.entries(files).map(([file, shards]) => [file, whole(shards)]));
 }
 
 /**
- * gzip's own checksum tells if a shard is damaged. The second try goes past the browser's cache.
+ * gzip's own checksum tells if a shard is damaged. After that or a cut, a second try goes past the cache.
  * @param {Shard} shard
  * @param {AbortSignal} signal
  * @param {(bytes: number) => void} onBytes
@@ -51,8 +67,12 @@ async function unpacked(shard, signal, onBytes) {
   for (const cache of /** @type {const} */ (["default", "reload"])) {
     signal.throwIfAborted();
     const bytes = await load(shard, { signal, cache, onBytes: reach }).catch((error) => {
-      throw error instanceof StartError ? new ModelError(`site-${error.code}`, shard.url) : error;
+      if (!(error instanceof StartError)) throw error;
+      if (error.code !== "network" || cache === "reload") {
+        throw new ModelError(`site-${error.code}`, shard.url);
+      }
     });
+    if (!bytes) continue;
     const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
     const data = await new Response(stream).arrayBuffer().catch(() => null);
     if (!data || bytes.length !== shard.holds) continue;

@@ -1,7 +1,8 @@
 // Packed models and tokenizers, kept between visits. Where storage is refused, they last as long as the page.
 
-import { forget, keep, recall, recallAll } from "../python/store.js";
+import { forget, keep, recall, recallAll, WRITING_MS } from "../python/store.js";
 import { site, siteRoot } from "../site.js";
+import { dropOldPieces } from "./arrived.js";
 import { offerOf } from "./names.js";
 
 /**
@@ -13,8 +14,6 @@ import { offerOf } from "./names.js";
  * @property {string} [edition] set by `store`
  * @property {boolean} [isLasting] whether the browser has kept it
  */
-
-const WRITING_MS = 60_000;
 
 /** @type {Promise<Map<string, Stored>> | undefined} */
 let shelf;
@@ -38,6 +37,7 @@ async function readShelf() {
     if (item.edition === editionOf(item.name)) found.set(placeOf(item).href, { ...item, isLasting: true });
     else forget(placeOf(item));
   }
+  dropOldPieces();
   return found;
 }
 
@@ -50,7 +50,10 @@ export async function allStored() {
  * @param {Stored["kind"]} [kind]
  */
 export async function stored(name, kind = "model") {
-  return (await allStored()).find((item) => item.name === name && item.kind === kind);
+  const [items, place] = [await (shelf ??= readShelf()), placeOf({ name, kind })];
+  const late = !items.has(place.href) && await recall(place); // another tab may have fetched it meanwhile
+  if (late && late.edition === editionOf(name)) items.set(place.href, { ...late, isLasting: true });
+  return items.get(place.href);
 }
 
 /**

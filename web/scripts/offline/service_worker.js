@@ -4,6 +4,8 @@ import { isShelvedAsset, openShelf } from "./shelf.js";
 
 /** @typedef {{request: Request, respondWith(r: Promise<Response>): void, waitUntil(p: Promise<unknown>): void}} Fetch */
 
+const PATIENCE_MS = 3000;
+
 const worker = /** @type {any} */ (globalThis);
 const root = new URL("./", location.href).href;
 
@@ -25,9 +27,11 @@ worker.onfetch = (/** @type {Fetch} */ event) => {
  * @param {Fetch} event
  * @param {string} path
  */
-async function asset(event, path) {
-  const response = await fetch(event.request).catch(() => Response.error());
-  return response.ok ? shelved(event, path, response) : await copyOf(path) ?? response;
+function asset(event, path) {
+  const asked = fetch(event.request).then((response) =>
+    response.ok ? shelved(event, path, response) : response
+  );
+  return orCopy(asked, path, (response) => response.ok);
 }
 
 /**
@@ -35,13 +39,24 @@ async function asset(event, path) {
  * @param {Fetch} event
  * @param {string} path
  */
-async function page(event, path) {
-  try {
-    const response = await fetch(event.request, { cache: "no-cache" });
-    return response.ok && path.startsWith("embed/") ? shelved(event, path, response) : response;
-  } catch {
-    return await copyOf(path) ?? Response.error();
-  }
+function page(event, path) {
+  const asked = fetch(event.request, { cache: "no-cache" }).then((response) =>
+    response.ok && path.startsWith("embed/") ? shelved(event, path, response) : response
+  );
+  return orCopy(asked, path, (response) => response.status < 500);
+}
+
+/**
+ * The copy answers if the network fails, or is crowded and says nothing.
+ * @param {Promise<Response>} asked
+ * @param {string} path
+ * @param {(response: Response) => boolean} isGood
+ */
+async function orCopy(asked, path, isGood) {
+  const answer = asked.catch(() => null);
+  const early = await Promise.race([answer, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  if (early instanceof Response && isGood(early)) return early;
+  return await copyOf(path) ?? await answer ?? Response.error();
 }
 
 /**

@@ -1,9 +1,8 @@
 // Files kept between visits, by URL. IndexedDB, because plain HTTP has no Cache API.
 // Storage may be forbidden, full or silent. Then nothing is found and nothing is kept, and that is all.
 
-/** @import { Bytes } from "./download.js" */
-
 const PATIENCE_MS = 3000;
+export const WRITING_MS = 60_000; // for something large
 
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
@@ -33,11 +32,11 @@ async function open() {
  * @param {IDBTransactionMode} mode
  * @param {(files: IDBObjectStore) => IDBRequest<T>} ask
  * @param {number} [patience]
- * @returns {Promise<T | undefined>}
+ * @returns {Promise<T | null>} null if the storage failed
  */
 function attempt(mode, ask, patience = PATIENCE_MS) {
   return new Promise((resolve) => {
-    const giveUp = () => resolve(undefined);
+    const giveUp = () => resolve(null);
     setTimeout(giveUp, patience);
     (database ??= open()).then((opened) => {
       const transaction = opened.transaction("files", mode);
@@ -50,7 +49,7 @@ function attempt(mode, ask, patience = PATIENCE_MS) {
 
 /**
  * @param {URL} url
- * @returns {Promise<Bytes | undefined>}
+ * @returns {Promise<any>} undefined if there is none, and null if the storage did not say
  */
 export function recall(url) {
   return attempt("readonly", (files) => files.get(url.href));

@@ -7,7 +7,7 @@ from tests.tinylm.lab import drawn
 from tinylm.lab import jobs, supplies
 from tinylm.lab.link import read_link
 from tinylm.lab.session import Session
-from tinylm.lab.training import studio
+from tinylm.lab.training import saved_runs
 
 SMALL = {"layers": 1, "heads": 2, "width": 16, "context": 16, "batch": 4, "steps": 6}
 
@@ -20,7 +20,7 @@ def forget_everything():
     """All that a worker holds."""
     for held in (jobs._jobs, supplies._kept, supplies._outbox, supplies._unstored):
         held.clear()
-    studio._left_behind.cache_clear()
+    saved_runs._opened.cache_clear()
 
 
 class Tab:

@@ -15,7 +15,7 @@ from tinylm.errors import InputError
 from tinylm.lab import models
 from tinylm.lab.link import read_link
 from tinylm.lab.scene import Scene
-from tinylm.lab.training import checkpoint, own, run, studio
+from tinylm.lab.training import checkpoint, own, run, shelf, studio
 from tinylm.lab.training.fables import fables
 from tinylm.lab.training.recipe import USUAL, chosen_settings
 from tinylm.lab.training.texts import MOST_BYTES
@@ -163,6 +163,36 @@ def test_a_model_that_another_tab_has_listed_stays_listed(tab):
     mine.new_worker()
     listed = [words(code) for code in mine.figure("own_models").findall(".//li//code")]
     assert listed == [mine.model, theirs]
+
+
+def in_tab(tab, ids):
+    """The same browser, in the tab with these ids."""
+    tab.storage["tab"] = ids.encode()
+    tab.new_worker()
+    return tab
+
+
+def test_each_tab_keeps_its_own_run_and_the_text_that_it_needs(tab):
+    for id, steps_taken in ("a", 1), ("b", 2):
+        in_tab(tab, id).give((id + TEXT).encode())
+        tab.act("train", "anew")
+        tab.work(until=lambda: studio.current().step == steps_taken)  # noqa: B023
+        tab.act("train", "pause")
+        tab.work()
+    for ids, step in ("a", 1), ("b", 2), ("copy a", 1), ("new", 2):
+        assert f"Step {step} of 6" in in_tab(tab, ids).words("training_run")
+    in_tab(tab, "copy a").act("train", "on")
+    tab.work()
+    assert studio.current().is_done and studio.current().recipe.text.start.startswith("a")
+    assert "Step 1 of 6" in in_tab(tab, "a").words("training_run")
+
+
+def test_only_the_latest_runs_are_kept(tab, monkeypatch):
+    monkeypatch.setattr(shelf, "MOST_RUNS", 2)
+    tab.choose(steps=1)
+    for id in "abac":
+        in_tab(tab, id).train()
+    assert sorted(tab.kept("training-run")) == ["training-run-a", "training-run-c"]
 
 
 def test_the_page_says_when_nothing_can_be_stored(tab):

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from tinylm.lab import supplies
 from tinylm.lab.figures.training.runs import checkpoint_tables, curves, shown
 from tinylm.lab.scene import Scene
 from tinylm.lab.tensors import Table
-from tinylm.lab.training import studio
+from tinylm.lab.training import saved_runs, studio
 from tinylm.lab.training.recipe import MENUS, USUAL, chosen_recipe, chosen_settings
 from tinylm.lab.training.shelf import Shelf
 from tinylm.translation import gettext
@@ -27,7 +26,7 @@ def data(scene: Scene) -> dict[str, Any]:
         "problem": problem,
         "is_running": studio.is_running(),
         "is_outdated": has_begun and run.recipe != chosen_recipe(fields),
-        "is_stored": supplies.is_stored(studio.KEPT),
+        "is_stored": saved_runs.is_stored(),
         "may_use": bool(checkpoint and checkpoint.step and (checkpoint.model or checkpoint.name in on_shelf)),
         "drawn": curves(run),
         "patterns": np.array(checkpoint.patterns) / 100 if checkpoint else None,
