@@ -26,6 +26,7 @@ from site_builder.scorm import scorm_files
 from site_builder.templates import Writing
 from site_builder.worksheets import worksheet_documents
 from tinylm import translation
+from tinylm.lab import limits
 from tinylm.lab.course import CATALOGUE, SETUP, model_part
 from tinylm.lab.models.stock import stocked
 from tinylm.lab.page import Page
@@ -111,8 +112,14 @@ class Site:
             "site": {
                 "build": UNSTAMPED,
                 "pages": list(course.lessons),
-                "assets": [shell.script, *shell.styles.font_urls, *shell.runtime.for_offline_copy],
+                "assets": [
+                    shell.script,
+                    shell.editor,
+                    *shell.styles.font_urls,
+                    *shell.runtime.for_offline_copy,
+                ],
                 "editor": shell.editor,
+                "longestText": limits.TEXT_CHARACTERS,
                 "models": self.models.manifest(),
                 "exercises": exercise_manifest(course.exercises),
             },

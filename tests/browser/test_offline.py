@@ -6,12 +6,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Page, Request
+from playwright.sync_api import Page, Request, expect
 
 from site_builder.templates import PAGES
+from tests.browser.coding import run
 from tests.browser.conftest import Watch
 from tests.browser.host import Host
 from tests.browser.reader import TEXT, go_to, live, predicts, write
+from tests.browser.test_page_training import adopted, press
+from tests.tinylm.lab.training.tab import SMALL, fields
 
 KEPT = """async () => {
   const shelves = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
@@ -80,6 +83,11 @@ def test_after_one_visit_every_page_works_offline(page: Page, host: Host) -> Non
         if name in ("training", "limits", "why", "teach"):  # these need late parts
             live(page)
         assert page.get_attribute("html", "data-page") == name
+    page.goto(f"{host.url}training.html#{fields(**SMALL)}")
+    press(page, "training_run", "Start")
+    adopted(page)
+    page.goto(host.url + "mlp.html#model=readable")
+    expect(run(page, "scratch", "print(6 * 7)")).to_contain_text("42")
     page.goto(host.url + "attention.html#model=trained&why=logits:0,0")
     page.wait_for_selector(".why", timeout=60_000)
     for name in ["", "embed/attention.html"]:

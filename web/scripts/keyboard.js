@@ -2,8 +2,7 @@ import { askWhy, closeWhy } from "./controls.js";
 import { hit, one } from "./dom.js";
 
 // What is typed in these is no step of the lab's, so undoing there must not take back something else.
-const OWN_UNDO =
-  "[type=text], [type=search]:not([data-action=type-text]), textarea:not(#text), [data-editable]";
+const OWN_UNDO = "[type=text], [type=search]:not([data-action=type-text]), textarea:not(#text)";
 
 /** @param {import("./lab.js").Lab} lab */
 export function handleKeys(lab) {

@@ -3,6 +3,7 @@
 import { addressOf, linkTo, pageAt, pageLinkedBy, stateIn } from "./address.js";
 import { arrive, showCurrentStage, skipToLesson } from "./arrival.js";
 import { all, hit } from "./dom.js";
+import { withText } from "./link_fields.js";
 import { READER } from "./places.js";
 import { recalled, remember, whenLeaving } from "./session.js";
 import { runtime } from "./site.js";
@@ -10,6 +11,7 @@ import { showNotice } from "./status.js";
 import { restoreTab, storeTab } from "./tab_memory.js";
 
 const FIGURES_AT_TOP = 2; // with their prose they fill a screen, and the rest of the page can follow
+const STORE_MS = 500; // after the last change, so that no key waits for it
 
 /**
  * A line of work starts when a link is opened. Back and Forward within one line change only the page, so
@@ -23,16 +25,14 @@ export function followLinks(lab) {
   const latest = recalled("lines") ?? {};
   lab.link = latest[line] ?? stateIn(location.hash);
   restoreTab(lab);
+  let storing = 0;
   let isUntouched = lab.link === "" && !lab.waiting.length;
 
   /** The state, with any text that Python has not seen yet. */
   function state() {
     const typed = lab.waiting.findLast(({ action }) => action.do === "type-text")?.action.value;
     if (typed === undefined || lab.nextPlace !== READER) return isUntouched ? "" : lab.link;
-    const fields = new URLSearchParams(lab.link);
-    fields.delete("written");
-    fields.set("text", typed.slice(-10_000));
-    return String(fields);
+    return withText(lab.link, typed);
   }
 
   function publish() {
@@ -47,6 +47,11 @@ export function followLinks(lab) {
     if (location.href !== address || history.state?.line !== line) {
       record("replaceState", { ...history.state, line }, address);
     }
+  }
+
+  function store() {
+    remember("lines", { ...latest, [line]: state() });
+    storeTab(lab, state());
   }
 
   /**
@@ -69,13 +74,10 @@ export function followLinks(lab) {
   lab.on("settled", () => {
     page = lab.page;
     publish();
+    clearTimeout(storing);
+    storing = setTimeout(store, STORE_MS); // a tab that crashes gets no last word
   });
-  whenLeaving(function store() {
-    remember("lines", { ...latest, [line]: state() });
-    storeTab(lab, state());
-    // If the page lives to carry them out, they must not be done again.
-    if (lab.waiting.length) lab.addEventListener("settled", store, { once: true });
-  });
+  whenLeaving(store);
 
   document.addEventListener("click", skipToLesson);
   document.addEventListener("click", (event) => {

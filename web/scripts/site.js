@@ -16,10 +16,17 @@ import { one } from "./dom.js";
  */
 
 /**
- * @type {{exercises: Exercises, build: string, pages: string[], assets: string[], editor: string, models: Models}}
- *   `build` differs whenever any file
- *   does. `assets` are what pages need besides the runtime.
+ * @typedef {object} Site
+ * @property {string} build differs whenever any file does
+ * @property {string[]} pages
+ * @property {string[]} assets what pages need besides the files that Python starts with
+ * @property {string} editor
+ * @property {number} longestText in characters
+ * @property {Models} models
+ * @property {Exercises} exercises
  */
+
+/** @type {Site} */
 export const site = JSON.parse(one("#site").textContent ?? "");
 
 /** @type {import("./python/start.js").Manifest} */

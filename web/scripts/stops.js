@@ -6,7 +6,7 @@ const GROUP = "table, ol, dl, figcaption, p, .sentence, .tokens, figure";
 // On a slide the arrow keys go on, even after a click on a token.
 const BUTTON = ":is(.grid, .tokens, .sentence) button:enabled:not(.slide *)";
 const PLAIN_CELL = ".grid > tbody > tr > td:not([data-cell], :has([data-cell], button, input))";
-export const STOP = `[data-cell], ${PLAIN_CELL}, ${BUTTON}`;
+const STOP = `[data-cell], ${PLAIN_CELL}, ${BUTTON}`;
 const CHOSEN = "[aria-pressed=true], [aria-current]";
 
 /** @type {Record<string, [number, number]>} */

@@ -1,4 +1,5 @@
 import { one } from "./dom.js";
+import { fieldsOf, textIn } from "./link_fields.js";
 import { gestureOf } from "./undo.js";
 
 /** @param {import("./lab.js").Lab} lab */
@@ -13,12 +14,12 @@ export function followTextField(lab) {
     field.scrollTo(field.scrollWidth, field.scrollHeight);
   }
 
-  const linked = new URLSearchParams(lab.link).get("text");
+  const linked = textIn(lab.link);
   if (field.value !== field.defaultValue) send(); // typed before this script arrived
-  else if (linked !== null && linked.length < 100_000) show(linked);
+  else if (linked !== undefined) show(linked);
 
   // Only Python can spell the tokens that the model wrote, and typing over half the text would drop them.
-  if (new URLSearchParams(lab.link).has("written") && !field.readOnly && !lab.waiting.length) {
+  if (fieldsOf(lab.link).has("written") && !field.readOnly && !lab.waiting.length) {
     field.readOnly = true;
     lab.addEventListener("reply", () => field.readOnly = false, { once: true });
   }

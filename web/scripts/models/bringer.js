@@ -5,23 +5,15 @@
 
 import { hit, one, root } from "../dom.js";
 import { Declined } from "../lab.js";
+import { modelIn, withModel } from "../link_fields.js";
 import { READER } from "../places.js";
 import { site } from "../site.js";
 import { isCancel, Larger } from "./errors.js";
 import { fetchModel, handOver, listModels, takeFiles } from "./fetching.js";
-import {
-  FROM_FILES,
-  isReal,
-  isRounded,
-  megabytes,
-  modelIn,
-  offerOf,
-  titleOf,
-  TRAINED,
-  withModel,
-} from "./names.js";
+import { FROM_FILES, isReal, offerOf, titleOf, TRAINED } from "./names.js";
 import { zipAmong } from "./own_files.js";
 import { Panel } from "./panel.js";
+import { questionAbout, UNSEEN_BYTES } from "./question.js";
 import { remove, stored } from "./store.js";
 import { bringTokenizers } from "./tokenizers.js";
 import { showText, withdrawPrediction } from "./waiting.js";
@@ -32,8 +24,6 @@ import { showText, withdrawPrediction } from "./waiting.js";
  *
  * @typedef {{name: string, action?: Action}} Asked with no action to put aside, the page waits
  */
-
-const UNSEEN_BYTES = 50e6; // what one click allows of a model whose size only the Hub knows
 
 /** It sends "change" when what is stored or asked about changes, and has the lab send "held-back". */
 export class Bringer extends EventTarget {
@@ -181,7 +171,7 @@ export class Bringer extends EventTarget {
    */
   async #fetch(name) {
     const { allowance = 0, own } = this.#consent ?? {};
-    const size = this.#sizes.get(name) ?? 0;
+    const [title, size] = [titleOf(name), this.#sizes.get(name) ?? 0];
     this.#consent = null;
     this.#ask(null);
     if (await stored(name)) return;
@@ -189,8 +179,9 @@ export class Bringer extends EventTarget {
     const agreed = { allowance, isSizeKnown: size > 0 && allowance >= size };
     if (own) {
       await this.#panel.follow("reading", own.folder, 0, (job) => takeFiles(this.#lab, own, job, name));
-    } else {await this.#panel.follow("downloading", titleOf(name), size, (job) =>
-        fetchModel(this.#lab, name, agreed, job));}
+    } else {
+      await this.#panel.follow("downloading", title, size, (job) => fetchModel(this.#lab, name, agreed, job));
+    }
     await this.#changed();
   }
 
@@ -232,33 +223,14 @@ export class Bringer extends EventTarget {
   async #ask(asked, error) {
     if (asked && error instanceof Larger) this.#sizes.set(asked.name, error.size);
     const failure = error instanceof Larger || isCancel(error) ? undefined : error;
-    const view = asked && await this.#question(asked);
+    const view = asked &&
+      await questionAbout(asked, this.#sizes.get(asked.name), modelIn(this.#earlier(asked.name)));
     const isNews = asked || this.asked;
     this.asked = asked;
     this.#panel.ask(view, failure);
     root.toggleAttribute("data-waiting", this.#isWaiting);
     if (failure && this.#isWaiting) root.dataset.state = "failed";
     if (isNews) this.dispatchEvent(new Event("change"));
-  }
-
-  /** @param {Asked} asked */
-  async #question({ name, action }) {
-    const [size, offer] = [this.#sizes.get(name), offerOf(name)];
-    const own = FROM_FILES.test(name) ? "files" : TRAINED.test(name) && "trained";
-    const source = offer?.files ? "site" : own || (size ? "hub" : "unseen");
-    const fallback = titleOf(modelIn(this.#earlier(name)));
-    return {
-      parts: [
-        await stored(name) ? "stored" : source,
-        action ? "aside" : "waiting",
-        isRounded(offer) ? "rounded" : "",
-      ],
-      values: {
-        title: offer?.title ?? name.replace(/~.*/, ""),
-        size: megabytes(size ?? UNSEEN_BYTES),
-        fallback,
-      },
-    };
   }
 
   /**

@@ -1,8 +1,9 @@
 // The dialog of real models: those on offer or stored, a field for any Hub id, and the reader's own files.
 
 import { all, hit, one, root, showParts } from "../dom.js";
+import { modelIn } from "../link_fields.js";
 import { listModels } from "./fetching.js";
-import { HUB_ID, megabytes, modelIn, titleOf } from "./names.js";
+import { HUB_ID, megabytes, titleOf } from "./names.js";
 import { modelAmong } from "./own_files.js";
 import { allStored, sizeOf } from "./store.js";
 

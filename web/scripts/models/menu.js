@@ -1,9 +1,10 @@
 // The bar's menu of models. The shell fills it, since only the shell knows what is stored.
 
 import { all, one } from "../dom.js";
+import { modelIn } from "../link_fields.js";
 import { site } from "../site.js";
 import { listModels } from "./fetching.js";
-import { isReal, isRounded, modelIn, titleOf, TRAINED } from "./names.js";
+import { isReal, isRounded, titleOf, TRAINED } from "./names.js";
 
 /**
  * @param {import("../lab.js").Lab} lab

@@ -1,4 +1,4 @@
-// Which model a link names, and what the site knows of it. The shell must tell without starting Python.
+// What a model's name says, and what the site knows of it. The shell must tell without starting Python.
 
 import { site } from "../site.js";
 
@@ -18,25 +18,6 @@ const PART = String.raw`\w[\w.-]{0,95}`;
 export const HUB_ID = new RegExp(`^${PART}/${PART}$`);
 export const FROM_FILES = new RegExp(`^${PART}~[0-9a-f]{8}$`);
 export const TRAINED = /^own-[0-9a-f]{8}$/; // on the training page. Only Python can tell if it is here
-const BOUND_TO_MODEL = ["written", "off", "mean", "show", "why"];
-
-/** @param {string} link */
-export function modelIn(link) {
-  const fields = new URLSearchParams(link.replace(/^#/, "").replaceAll("&amp;", "&"));
-  return fields.getAll("model").at(-1) ?? site.models.builtIn[0];
-}
-
-/**
- * The link with another model. Python does this better, but needs the model that is being left.
- * @param {string} link
- * @param {string} name
- */
-export function withModel(link, name) {
-  const fields = new URLSearchParams(link.replaceAll("&amp;", "&"));
-  fields.set("model", name);
-  for (const key of BOUND_TO_MODEL) fields.delete(key);
-  return String(fields);
-}
 
 /** @param {string} name */
 export function offerOf(name) {

@@ -1,6 +1,7 @@
 // What the bar shows while the page waits for a link's model, with no Python to draw it.
 
 import { one, root } from "../dom.js";
+import { textIn } from "../link_fields.js";
 import { paintRegion } from "../paint.js";
 
 /** The bars of another model must not pass for this one's. */
@@ -13,5 +14,5 @@ export function withdrawPrediction() {
 /** @param {string} link */
 export function showText(link) {
   const field = /** @type {HTMLTextAreaElement} */ (one("#text"));
-  field.value = new URLSearchParams(link).get("text")?.slice(-10_000) ?? field.defaultValue;
+  field.value = textIn(link) ?? field.defaultValue;
 }
