@@ -1,7 +1,7 @@
 """Checks on what a caller passes in, so that a slip is named where it is made and not deep inside NumPy."""
 
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -49,7 +49,11 @@ def string(name: str, value: object) -> str:
 
 def listed(name: str, values: Any) -> list[Any]:
     """A string or an Address can be looped over too, but is one thing."""
-    if isinstance(values, str | Address) or not np.iterable(values):
+    if (
+        isinstance(values, str | Address)
+        or not isinstance(values, Iterable)
+        or getattr(values, "ndim", 1) == 0
+    ):
         raise wrong("needs_list", name, values)
     return list(values)
 

@@ -31,26 +31,26 @@ def ranked(scores: Array, count: int | None = None) -> Array:
     return hopeful[np.argsort(costs[hopeful], kind="stable")[:count]]
 
 
-def survivors(chances: Array, top_k: int | None, top_p: float) -> Array:
+def survivors(probabilities: Array, top_k: int | None, top_p: float) -> Array:
     """Mark the tokens that stay: the k likeliest, and of those the fewest that hold a share p."""
-    best = ranked(chances, top_k)
-    running = np.cumsum(np.asarray(chances)[best])
+    best = ranked(probabilities, top_k)
+    running = np.cumsum(np.asarray(probabilities)[best])
     enough = np.searchsorted(running / running[-1], top_p - 1e-12) + 1 if top_p < 1 else len(best)
-    stays = np.zeros(len(chances), dtype=bool)
+    stays = np.zeros(len(probabilities), dtype=bool)
     stays[best[:enough]] = True
     return stays
 
 
-def cut(chances: Array, top_k: int | None, top_p: float) -> Array:
-    """Give the tokens that do not survive no chance, and scale up the rest to sum to 1 again."""
-    kept = np.where(survivors(chances, top_k, top_p), chances, 0.0)
+def cut(probabilities: Array, top_k: int | None, top_p: float) -> Array:
+    """Set the tokens that do not survive to 0, and scale up the rest to sum to 1 again."""
+    kept = np.where(survivors(probabilities, top_k, top_p), probabilities, 0.0)
     return kept / kept.sum()
 
 
-def draw(chances: Array, dart: float) -> int:
-    """Lay the chances end to end from 0 to 1, likeliest first, and take the one that the dart lands on."""
-    order = ranked(chances)
-    ends = np.cumsum(chances[order])
+def draw(probabilities: Array, dart: float) -> int:
+    """Lay the probabilities end to end from 0 to 1, likeliest first, and see where the dart lands."""
+    order = ranked(probabilities)
+    ends = np.cumsum(probabilities[order])
     return int(order[np.searchsorted(ends, dart * ends[-1], side="right")])
 
 
@@ -80,12 +80,12 @@ class Sampler:
     def choose(self, logits: Array, position: int) -> int:
         if self.temperature < COLDEST:
             return int(logits.argmax())
-        chances = probabilities(logits, self.temperature)
+        shares = probabilities(logits, self.temperature)
         if self.top_k is not None or self.top_p < 1:  # cutting sorts the whole vocabulary
-            chances = cut(chances, self.top_k, self.top_p)
+            shares = cut(shares, self.top_k, self.top_p)
         dart = self.dart(position)
-        likely = np.flatnonzero(chances > LIKELY)
-        share = chances[likely].sum() / chances.sum()
-        if dart < share:  # as it mostly is, and then the unlikely tokens need no sorting
-            return int(likely[draw(chances[likely], dart / share)])
-        return draw(chances, dart)
+        likely = np.flatnonzero(shares > LIKELY)
+        covered = shares[likely].sum() / shares.sum()
+        if dart < covered:  # as it mostly is, and then the unlikely tokens need no sorting
+            return int(likely[draw(shares[likely], dart / covered)])
+        return draw(shares, dart)

@@ -1,6 +1,5 @@
 """Loading, running, hooks, generation and edits."""
 
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tinylm.arrays import Array, Weights
+from tinylm.forward import relu
 from tinylm.model import Architecture
 
 Function = Callable[..., Any]
@@ -21,6 +22,7 @@ class Anatomy(NamedTuple):
     norm: str
     mlp: str
     activation: str
+    activate: Function  # that activation itself
     positions: str  # "waves", "learned" or "rotary"
     constants: Weights  # the "speeds" of waves or rotary positions, and the waves' "phases"
 
@@ -67,6 +69,7 @@ def anatomy_of(architecture: Architecture) -> Anatomy:
         norm=_name(bound.get("norm")),
         mlp="forward.mlp" if has_plain_mlp else _name(bound.get("think")),
         activation="forward.relu" if has_plain_mlp else _name(bound.get("activate")),
+        activate=bound.get("activate", relu),
         positions="waves" if embed == "forward.embed" else "learned" if speeds is None else "rotary",
         constants={
             key: x for key, x in (*bound.items(), *_bound(architecture.embed)) if isinstance(x, np.ndarray)

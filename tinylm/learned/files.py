@@ -89,15 +89,20 @@ def _tokenizer(described: dict[str, Any]) -> Tokenizer:
         raise InputError("file_too_new")
     if not _are_pieces(tokens) or len(set(described["tokens"])) != len(described["tokens"]):
         raise InputError("tokenizer_mangled", part="tokens")
-    if kind == "char":
-        return CharacterTokenizer(described["tokens"])
     if kind == "word":
         return word_tokenizer(described["tokens"])
-    if kind != "bpe":
+    if kind not in ("char", "bpe"):
         raise InputError("tokenizer_mangled", part="kind")
+    if any(len(character) > 1 for character in described["tokens"]):
+        raise InputError("tokenizer_mangled", part="tokens")
+    if kind == "char":
+        return CharacterTokenizer(described["tokens"])
     if not isinstance(merges, list) or not all(_are_pieces(pair) and len(pair) == 2 for pair in merges):
         raise InputError("tokenizer_mangled", part="merges")
-    return MergingTokenizer(described["tokens"], [(left, right) for left, right in merges])
+    tokenizer = MergingTokenizer(described["tokens"], [(left, right) for left, right in merges])
+    if not {half for pair in merges for half in pair} <= set(tokenizer.spellings):
+        raise InputError("tokenizer_mangled", part="merges")
+    return tokenizer
 
 
 def _are_pieces(value: object) -> bool:

@@ -52,14 +52,13 @@ def measure(model: Model, batches: Iterable[Batch], hook: Hook = unchanged) -> f
     return total / (count or 1)
 
 
-def unmasked(hook: Hook = unchanged) -> Hook:
+def unmasked() -> Hook:
     """A hook that lets every position see the later ones too: the weights come from all the scores."""
     scores: list[Array] = []
 
     def see_everything(name: str, value: Array) -> Array:
         if name.endswith("attention.weights"):
-            value = softmax(scores.pop())
-        value = hook(name, value)
+            return softmax(scores.pop())
         if name.endswith("attention.scores"):
             scores[:] = [value]
         return value

@@ -21,9 +21,10 @@ def clipped(gradients: Weights, longest: float) -> Weights:
 class AdamW:
     """Moves each weight along its recent mean gradient, measured against that gradient's usual size."""
 
-    def __init__(self, decay: float = 0.1, memories: tuple[float, float] = (0.9, 0.99)) -> None:
+    memories = (0.9, 0.99)  # how much of the mean, and of the mean square, outlasts a step
+
+    def __init__(self, decay: float = 0.1) -> None:
         self.decay = decay
-        self.memories = memories  # how much of the mean, and of the mean square, outlasts a step
         self.steps = 0
         self.state: dict[str, Array] = {}
 

@@ -3,16 +3,28 @@
 import random
 import re
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
 import tinylm
+from tests.tinylm.checkpoints.samples import files_for, write
 from tests.tinylm.lab.drawn import act, figure, having, is_printed_as, lesson, of_class, page, tree, words
 from tests.tinylm.lab.families import CONFIGS, bring_family
-from tests.tinylm.lab.stage_checks import MARKUP, RARE, assert_true_and_small, bring, calls_of, pressed
+from tests.tinylm.lab.stage_checks import (
+    MARKUP,
+    RARE,
+    assert_code_is_run,
+    assert_true_and_small,
+    bring,
+    calls_of,
+    pressed,
+)
 from tests.tinylm.lab.test_cached_runs import NO_MASK
 from tests.tinylm.lab.test_csv import tables
+from tinylm import forward, parts
+from tinylm.checkpoints.families import FAMILIES, neox
 from tinylm.errors import InputError
 from tinylm.fast import Packed
 from tinylm.lab import models
@@ -201,6 +213,21 @@ def test_heads_of_one_group_are_shown_with_the_same_keys_and_their_own_queries()
 
     assert drawn(2)[0].isdisjoint(drawn(3)[0])
     assert drawn(2)[1] == drawn(3)[1] != drawn(1)[1]
+
+
+def test_a_new_family_is_one_registration_even_with_a_rule_for_firing_of_its_own(monkeypatch, tmp_path):
+    def plan(config):
+        known = neox.plan(config)
+        think = partial(parts.mlp, project=parts.biased, activate=forward.softmax)
+        block = partial(known.architecture.block, think=think)
+        return replace(known, architecture=replace(known.architecture, block=block))
+
+    monkeypatch.setitem(FAMILIES, "new", plan)
+    model = tinylm.load(write(tmp_path, files_for(CONFIGS["neox"] | {"model_type": "new"})))
+    models.add(replace(model, name="random/new"))
+    root = assert_true_and_small(Experiment("random/new", TEXT), "mlp")
+    assert "output, after softmax" in words(root)
+    assert_code_is_run(root, model)
 
 
 def test_without_the_mask_no_figure_draws_it():

@@ -9,8 +9,10 @@ import safetensors.numpy
 
 import tinylm
 from site_builder.folders import write_folder
-from tests.tinylm.training.examples import TEXT, trainer
+from tests.tinylm.training.examples import SMALL, TEXT, trainer
 from tinylm.learned import from_files, to_files
+from tinylm.learned.tokenizers import MergingTokenizer
+from tinylm.training import untrained
 
 
 @pytest.mark.parametrize(
@@ -42,6 +44,16 @@ def test_the_safetensors_library_reads_our_weights_and_we_read_its(half, dtype):
 def test_a_folder_of_version_1_still_opens():
     model = tinylm.load(Path(__file__).with_name("version_1"))
     assert model.tokenizer.decode(model.generate(model.tokenizer.encode("one two"), 3)) == " three\none"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "part"), [('"é"', '"e\u0301"', "tokens"), ('["t", "h"]', '["T", "h "]', "merges")]
+)
+def test_a_tokenizer_whose_tokens_could_never_be_met_is_refused(old, new, part):
+    files = to_files(untrained(MergingTokenizer("éth", [("t", "h")]), SMALL))
+    files["tokenizer.json"] = files["tokenizer.json"].replace(old.encode(), new.encode())
+    with pytest.raises(tinylm.InputError, match=f"damaged .at “{part}”"):
+        from_files("x", files)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from tinylm.arrays import Array
 from tinylm.lab.actions import action, choose
 from tinylm.lab.axes import Heading
 from tinylm.lab.experiment import Experiment
-from tinylm.lab.figures.real.activations import REACH, curve, rules, title_of
+from tinylm.lab.figures.real.activations import REACH, curve, title_of
 from tinylm.lab.grids import Line, stack
 from tinylm.lab.scene import Scene
 from tinylm.lab.tensors import derived
@@ -80,7 +80,7 @@ def data(scene: Scene) -> dict[str, Any]:
         "reads": stack(scene, reads, gettext("1. Read"), _shown(scene, *reads[1:]), total=True, upright=True),
         "writes": stack(scene, writes, gettext("3. Write"), _shown(scene, *writes), total=True, upright=True),
         "rule": title_of(scene),
-        "curve": curve(rules(scene)[title_of(scene)], reach),
+        "curve": curve(scene.anatomy.activate, reach),
         "reach": reach,
         "excess": excess,
     }

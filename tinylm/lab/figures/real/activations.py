@@ -28,7 +28,7 @@ def slid(scene: Scene, choice: str, start: float) -> dict[str, Any]:
 
 def title_of(scene: Scene) -> str:
     """The name of the rule by which this model's neurons fire."""
-    return TITLES.get(scene.anatomy.activation, "")
+    return TITLES.get(scene.anatomy.activation, scene.anatomy.activation.rpartition(".")[2])
 
 
 def rules(scene: Scene) -> dict[str, parts.Activation]:

@@ -1,10 +1,14 @@
-"""Time GPT-2's tokenizer beside the library: python -m tests.tinylm.bytelevel.measure"""
+"""Time GPT-2's tokenizer beside the library: python -m benchmarks.tokenizer"""
 
 import json
 from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer
 
 from tests.tinylm.bytelevel import samples
 from tests.tinylm.fast.in_pyodide import run_in_pyodide
+from tinylm.bytelevel import ByteLevelTokenizer
 
 TIMING = """
 import time
@@ -30,9 +34,9 @@ result = milliseconds(ByteLevelTokenizer.from_json, *json.load(open("/job/input.
 if __name__ == "__main__":
     pages = sorted([*Path("web/lessons").glob("*.md"), *Path("docs").glob("*.md")])
     inputs = samples.hub_file(samples.GPT2), "".join(page.read_text("utf-8") for page in pages)[:50_000]
-    here = {}
+    here: dict[str, Any] = {}
     exec(TIMING, here)
     print("ms to load, then to encode 50 kB of prose, the same again, 20 copies of it, and one long word")
-    print("library", here["milliseconds"](samples.Tokenizer.from_str, *inputs))
-    print("CPython", here["milliseconds"](samples.ByteLevelTokenizer.from_json, *inputs))
+    print("library", here["milliseconds"](Tokenizer.from_str, *inputs))
+    print("CPython", here["milliseconds"](ByteLevelTokenizer.from_json, *inputs))
     print("Pyodide", run_in_pyodide(TIMING + IN_PYODIDE, {"input.json": json.dumps(inputs).encode()}))
