@@ -16,6 +16,7 @@ from site_builder.grading.marking import mark
 from site_builder.grading.rows import rows_of
 from site_builder.grading.sandbox import SECONDS
 from site_builder.grading.table import as_csv, printable
+from site_builder.output import RECORD
 
 BUILT_IN = "built-in"
 NOT_FOR_EXAMS = (
@@ -48,7 +49,7 @@ NOT_FOR_EXAMS = (
 def grade(
     folder: Path, paths: tuple[Path, ...], out: Path | None, replace: bool, separator: str, seconds: float
 ) -> None:
-    """Check hand-ins, and write one row of CSV for each student.
+    """Check hand-ins, and write the marks as CSV.
 
     COURSE is the course's folder, or the word built-in. A HANDIN is a hand-in file, any text or HTML with
     codes pasted into it, a folder, or a zip such as an LMS gives.
@@ -84,6 +85,8 @@ def _check_free(out: Path, replace: bool) -> None:
         raise BuildError(
             f"{out} exists, and you may have typed marks into it. Choose another name, or add --replace."
         )
+    if any((folder / RECORD).exists() for folder in out.resolve().parents):
+        raise BuildError(f"At {out}, the marks would be part of a built site. Choose another --out.")
     if not out.parent.is_dir():
         raise BuildError(f"There is no folder {out.parent} to write {out.name} in.")
 

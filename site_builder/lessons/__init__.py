@@ -9,7 +9,9 @@ from site_builder.lessons.outline import BAR, Stretch, stretches
 from site_builder.lessons.prose import Known, Prose
 from site_builder.lessons.source import Line, Source
 
-ENDING = '{{ part("exercises/places.html", "section") }}{{ region("scratch") }}{{ region("ending") }}'
+ENDING = (
+    '{{ part("exercises/places.html", "section", placed=%r) }}{{ region("scratch") }}{{ region("ending") }}'
+)
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def compile_lesson(source: Source | str, known: Known | None = None) -> Lesson:
     whole = [
         block("title", f"{{{{ {title!r}|safe }}}}"),
         block("opening", render(found[: max(bar, 0)])),
-        block("main", render(found[bar + 1 :]) + prose.terms.definitions() + ENDING),
+        block("main", render(found[bar + 1 :]) + prose.terms.definitions() + ENDING % prose.exercises),
     ]
     gathered = tuple(prose.messages), tuple(prose.functions), tuple(prose.exercises), prose.handouts
     return Lesson(title, "".join(whole + blocks), *gathered, regions, frozenset(pinned))

@@ -40,7 +40,7 @@ def opened(page: Page, id: str) -> Locator:
 
 
 def sign_in(page: Page, student: str = STUDENT) -> None:
-    listed(page).locator("[data-student]").fill(student)
+    listed(page).locator("[data-student]").first.fill(student)
     page.keyboard.press("Enter")
 
 
@@ -97,7 +97,7 @@ def test_a_student_does_each_kind_beside_their_own_experiment_and_hands_in(page,
     set_weight(edit, weight, "−3")
     has_status(edit, "right")
     set_weight(edit, weight, "1")
-    set_weight(edit, "blocks.0.attention.query:1,1", "1")
+    set_weight(edit, "blocks.0.attention.query:1,1", "7")
     expect(edit.locator(".edited")).to_have_count(2)
     expect(edit).to_contain_text("that answer is kept")
     expect(page.locator("[data-done]")).to_have_text("2")
@@ -115,6 +115,7 @@ def test_a_student_does_each_kind_beside_their_own_experiment_and_hands_in(page,
     expect(opened(page, "advise-a-friend").locator("textarea")).to_have_value("=1+1 </textarea><b>¿no?")
     listed(page).locator("[data-exercise-overview]").click()
     expect(page.locator(".exercise-score")).to_contain_text(f"4 of {len(EXERCISES)} done. 4 of")
+    expect(page.locator("dialog [data-student]")).to_have_value(STUDENT)
     with page.expect_download() as download:
         page.click("[data-hand-in=file]")
     page.click("[data-hand-in=code]")

@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from site_builder.cli import main
+from site_builder.course import read_course
 from site_builder.errors import CourseError
 from site_builder.exercise_files import read_exercises
 from site_builder.exercise_trials import try_exercises
@@ -16,8 +17,12 @@ from site_builder.exercises import (
 from site_builder.sources import web_folder
 from site_builder.templates import site_environment
 from site_builder.worksheets import worksheet
+from tests.site_builder.grading.classroom import write_course
 from tinylm.lab.exercises.checking import solution
 from tinylm.lab.exercises.seeds import seed_of
+from tinylm.lab.experiment import Experiment
+from tinylm.lab.page import Page
+from tinylm.lab.scene import Scene
 
 EXAMPLE = (web_folder() / "starter/exercises/first-lesson.txt").read_text(encoding="utf-8")
 
@@ -204,3 +209,9 @@ def test_a_solution_may_import_numpy_and_nothing_else(read):
     assert read(code + "  import numpy as np\n" + solution)
     with pytest.raises(CourseError, match="cannot use import"):
         read(code + "  import os\n" + solution)
+
+
+def test_an_exercise_that_its_lesson_places_is_not_listed_again(tmp_path):
+    (write_course(tmp_path) / "lessons/week.md").write_text('# The week\n\n{{ exercise("double") }}\n')
+    page = Page(site_environment(read_course(tmp_path)), Scene(Experiment()), "week").whole()["main"]
+    assert re.findall('data-exercise="(.*?)"', page) == ["double", "place", "grass", "grow", "why"]

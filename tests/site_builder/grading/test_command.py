@@ -9,6 +9,7 @@ from site_builder.cli import main
 from site_builder.course import read_course
 from site_builder.grading.collecting import Found
 from site_builder.grading.marking import mark
+from site_builder.output import RECORD
 from tests.site_builder.grading.classroom import EXERCISES, GROW, hand_in, write_course, zip_of
 from tinylm.lab.exercises import checking, functions
 from tinylm.lab.exercises.hand_in import Answer, as_code, as_file
@@ -109,6 +110,12 @@ def test_an_answer_from_before_the_id_is_marked_by_its_own_numbers_and_noted(cou
     early, copied = mark(course.exercises, "v", [Found("a", each) for each in sent])
     assert (early.total, copied.total) == (2, 0)
     assert early.notes == ["Answered before the id was typed, with the numbers that everyone gets: double."]
+
+
+def test_marks_are_not_written_where_they_would_be_published(course, tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / RECORD).write_text("[]")
+    assert "part of a built site" in grade("course", "a.json", "--out=site/marks.csv").stderr
 
 
 def test_with_nothing_to_mark_it_fails_and_says_why(course):

@@ -45,10 +45,11 @@ def untouched(sandbox):
 
 def test_what_a_student_would_import_is_there(sandbox):
     source = """
-import collections, functools, itertools, math, random, statistics, sys, time
+import collections, doctest, functools, itertools, math, random, statistics, sys, time
 from tinylm.forward import softmax
 def f(x):
     print(time.time(), random.random(), np.random.default_rng().random(), np.log(x), np.unique(x))
+    np.testing.assert_allclose(x, [0, 1])
     return [sys.platform == "emscripten", np.linalg.det(np.eye(2) * 3), softmax(x).sum()]
 """
     assert decoded(run(sandbox, source, "reader").outputs[0]) == pytest.approx([1, 9, 1])

@@ -87,8 +87,10 @@ def right_choices(posed: Posed) -> list[int]:
     choices, line = posed.exercise.all("choice"), posed.exercise.one("answer")
     right = [i for i, choice in enumerate(choices) if choice.right and posed.holds(choice, choice.right)]
     if line.text:
-        wanted = bare(spelled(posed.value(line)).replace("−", "-"))
-        right += [i for i, choice in enumerate(choices) if posed.filled(choice).strip("`") == wanted]
+        texts, wanted = [posed.filled(choice).strip("`") for choice in choices], line.text.strip("`")
+        if wanted not in texts or wanted in posed.names:  # it is a formula, and no choice written out
+            wanted = bare(spelled(posed.value(line)).replace("−", "-"))
+        right += [i for i, text in enumerate(texts) if text == wanted]
         if not right:
             raise Fault(line, f"The answer is “{wanted}”, which is no choice.", "Add it as a “choice”.")
     if not right:

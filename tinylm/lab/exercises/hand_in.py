@@ -62,6 +62,7 @@ def read_hand_in(data: bytes) -> HandIn:
     """Read a file, or find a code in any text or HTML."""
     _check_size(data)
     text = data.decode(json.detect_encoding(data), "replace").strip()
+    text = text.replace("\xa0", " ")  # which a mail program put there, since a file is written in ASCII
     if not text:
         raise HandInError("empty")
     return _checked(

@@ -72,10 +72,8 @@ export function offerOverview(lab, onPainted) {
 
   document.addEventListener("click", (event) => {
     if (!hit(event, "[data-exercise-overview]")) return;
-    if (!dialog.open) dialog.replaceChildren();
-    draw(() => {
-      if (!dialog.open) document.body.appendChild(dialog).showModal();
-    });
+    if (!dialog.open) document.body.appendChild(dialog).replaceChildren();
+    draw(() => dialog.open || dialog.showModal());
   });
   dialog.addEventListener("click", (event) => {
     const [button, link] = [hit(event, "[data-hand-in]"), hit(event, "[data-to-exercises]")];
@@ -97,9 +95,9 @@ export function offerOverview(lab, onPainted) {
   lab.on("settled", () => {
     const [list, id] = [one("[data-exercises]"), goal];
     goal = undefined;
-    if (id === undefined || !list) return;
-    const host = one(`[data-exercise="${CSS.escape(id)}"]`, list) ?? list;
-    for (const folded of [list, host]) folded.toggleAttribute("open", true);
+    const host = id === undefined ? null : one(`[data-exercise="${CSS.escape(id)}"]`) ?? list;
+    if (!host) return;
+    for (const folded of [host.closest("[data-exercises]"), host]) folded?.toggleAttribute("open", true);
     setTimeout(() => {
       one("summary", host).focus({ preventScroll: true });
       host.scrollIntoView();

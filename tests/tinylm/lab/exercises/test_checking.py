@@ -182,6 +182,13 @@ def test_an_authors_name_goes_before_a_functions_and_an_earlier_name_still_works
     assert solution(exercise("number", 'answer: chance("mat") / probability("mat")'), 0) == "1"
 
 
+@pytest.mark.parametrize(
+    "answer", ["light blue", "`light blue`", '"light blue"', "red\nlet: red = 'light blue'"]
+)
+def test_the_answer_to_a_guess_is_a_choice_written_out_or_a_formula(answer):
+    assert solution(exercise("guess", f"choice: red\nchoice: light blue\nanswer: {answer}"), 0) == "1"
+
+
 def test_an_exercise_varies_only_if_something_is_drawn():
     assert not exercise("number", "let: a = 2\nanswer: a").varies
     assert exercise("number", "answer: sum(wholes(3))").varies

@@ -36,11 +36,12 @@ def test_any_answers_come_back_as_they_were(texts):
     [
         FILE.replace("\n", "\r\n").encode("utf-8-sig"),
         FILE.encode("utf-16"),
+        FILE.replace(" ", "\xa0").encode(),
         CODE.lower().encode("utf-16"),
         f"Here is my code, café:\r\n> {CODE[:50]}\r\n> {CODE[50:]}.\r\nThanks".encode("cp1252"),
         f"<html><p class='a'>{CODE.replace(' ', '&nbsp;<br>')}</p></html>".encode(),
     ],
-    ids=["Notepad", "UTF-16", "lower case", "mail", "an LMS's text box"],
+    ids=["Notepad", "UTF-16", "no-break spaces", "lower case", "mail", "an LMS's text box"],
 )
 def test_it_survives_the_journey(data):
     assert read_hand_in(data) == SAMPLE
