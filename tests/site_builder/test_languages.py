@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from site_builder.build import Site
 from site_builder.cli import main
 from site_builder.course import read_course
 from site_builder.errors import CourseError
@@ -21,6 +22,7 @@ from site_builder.languages.extraction import Original, originals
 from site_builder.languages.files import read_catalogue
 from site_builder.sources import web_folder
 from site_builder.templates import site_environment
+from tests.site_builder.course.courses import ENGINE, write
 from tests.tinylm.lab.drawn import tree, words
 from tinylm import translation
 from tinylm.lab.link import read_link
@@ -269,3 +271,11 @@ def test_the_command_leaves_a_file_alone_that_it_cannot_read_in_full(course, tmp
     result = translate(tmp_path)
     assert (result.exit_code, "line 2" in result.output) == (1, True)
     assert (tmp_path / "locales" / "fr.po").read_text() == text
+
+
+@pytest.mark.parametrize("language", ["es", "en"])
+def test_every_kind_of_document_says_that_a_model_translated_it(tmp_path, language):
+    settings = f'language = "{language}"\nstages = ["tokens"]\nlectures = []'
+    site = Site(read_course(write(tmp_path, {"site.toml": settings})), engine=ENGINE)
+    for name in ("tokens.html", "embed/token_strip.html", "worksheets/tokens.html"):
+        assert (b'class="translated-by"' in site.file(name)) == (language == "es"), name

@@ -7,6 +7,7 @@ import pytest
 
 from site_builder.lectures import compile_lecture, lecture_templates
 from site_builder.templates import site_environment
+from tests.tinylm.lab.drawn import act
 from tinylm.lab.link import read_link
 from tinylm.lab.page import Page
 from tinylm.lab.scene import Scene
@@ -90,3 +91,11 @@ def test_the_two_thes_expect_an_animal_and_a_place():
     scene = scene_of("Same word, different vector")
     assert [favourite(scene, position) for position in scene.twins] == ["cat", "mat"]
     assert scene["blocks.0.mlp.neurons"][list(scene.twins), 0].round(2).tolist() == [0, 1]
+
+
+def test_a_few_steps_make_grass_overtake_mat():
+    scenes = [scene_of("Every weight takes a step")]
+    for _ in range(5):
+        scenes.append(Scene(act(scenes[-1].experiment, "descend")))
+    assert (favourite(scenes[0]), favourite(scenes[-1])) == ("mat", "grass")
+    assert scenes[-1].experiment.choices["lecture.slide"] == scenes[0].experiment.choices["lecture.slide"]

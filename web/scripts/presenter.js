@@ -6,7 +6,8 @@ import { READER } from "./places.js";
 
 /** @type {Record<string, string>} */
 const STEPS = { ArrowRight: "on", PageDown: "on", " ": "on", ArrowLeft: "back", PageUp: "back" };
-const SIZES = [1.2, 1.1, 1, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6]; // below the last, the slide scrolls
+const SIZES = [1.5, 1.35, 1.2, 1.1, 1, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6]; // below these, it scrolls
+const WORTH_MOVING = 1.15; // how much larger a figure must get, for the words to move to its side
 
 /** @param {import("./lab.js").Lab} lab */
 export function presentLectures(lab) {
@@ -60,7 +61,7 @@ export function presentLectures(lab) {
     const slide = one(".slide")?.dataset.slide;
     root.toggleAttribute("data-presenting", slide !== undefined);
     root.toggleAttribute("data-veiled", Boolean(one(".slide.veiled")));
-    if (slide === fitted) return;
+    if (slide === fitted) return slide && shrink();
     fitted = slide;
     fit();
     if (!document.activeElement?.closest(".slide > nav")) one("#main").focus({ preventScroll: true });
@@ -75,16 +76,22 @@ function fit() {
   root.style.removeProperty("--fit");
   if (!one(".slide") || innerWidth < innerHeight) return;
   const under = largestThatFits();
-  root.toggleAttribute("data-beside", under < 0.9);
-  if (largestThatFits() > under) return;
+  root.toggleAttribute("data-beside", true);
+  if (largestThatFits() > WORTH_MOVING * under) return;
   root.removeAttribute("data-beside");
   largestThatFits();
 }
 
-function largestThatFits() {
-  return SIZES.find((size) => {
+/** A figure may grow as it is used. It never swells again, which would move it under the pointer. */
+function shrink() {
+  const size = Number(root.style.getPropertyValue("--fit"));
+  if (size > 1) largestThatFits(SIZES.filter((each) => 1 <= each && each <= size));
+}
+
+function largestThatFits(sizes = SIZES) {
+  return sizes.find((size) => {
     root.style.setProperty("--fit", String(size));
     const isClipped = all(".slide .scroller").some((part) => part.scrollWidth > part.clientWidth + 1);
-    return root.scrollHeight <= innerHeight && !isClipped;
+    return root.scrollHeight <= innerHeight && root.scrollWidth <= innerWidth && !isClipped;
   }) ?? 0;
 }
