@@ -18,7 +18,8 @@ from benchmarks.real.peer_files import GPT2, peer_files
 from benchmarks.real.samples import KINDS
 from site_builder.build import build_site
 from site_builder.folders import write_folder
-from site_builder.models import PackedModel, SiteModels, pack_models
+from site_builder.models import PackedModel, pack_models
+from site_builder.site_models import SiteModels
 from tests.browser.chromium import chromium
 from tests.browser.host import hosting
 from tests.engines.conftest import firefox

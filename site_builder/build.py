@@ -11,18 +11,20 @@ from typing import Any
 from site_builder.assets import Assets
 from site_builder.course import Course, read_course
 from site_builder.course.look import look_styles
-from site_builder.course.trial import notes_on, try_writing
+from site_builder.course.notes import notes_on
+from site_builder.course.trial import try_writing
 from site_builder.embeds import embed_documents
 from site_builder.engine import Engine
 from site_builder.exercise_trials import try_exercises
 from site_builder.exercises import exercise_manifest
 from site_builder.languages import read_language
-from site_builder.models import PackedModel, SiteModels
+from site_builder.models import PackedModel
 from site_builder.notices import NOTICES, notices_text
 from site_builder.one_file import ONE_FILE, one_file
 from site_builder.runtime.archives import Files, under
 from site_builder.runtime.parts import COURSE
 from site_builder.scorm import scorm_files
+from site_builder.site_models import SiteModels
 from site_builder.templates import Writing
 from site_builder.worksheets import worksheet_documents
 from tinylm import translation

@@ -11,6 +11,7 @@ import click
 
 from site_builder.build import Site
 from site_builder.course import Course, read_course
+from site_builder.course.argument import WITH_NO_COURSE, course_argument
 from site_builder.course.starter import start_course
 from site_builder.errors import BuildError
 from site_builder.grade_command import grade
@@ -28,9 +29,6 @@ from tinylm.lab.models import Offer
 PAGES_LIMIT = 1_000_000_000  # bytes in a site on GitHub Pages
 BUILDING = "Building. The first build downloads and compiles Python for the browser."
 
-course_argument = click.argument(
-    "folder", metavar="[COURSE]", type=click.Path(path_type=Path), required=False
-)
 model_option = click.option(
     "--model",
     "models",
@@ -70,10 +68,12 @@ def init(folder: Path) -> None:
     for name in kept:
         click.echo(f"Kept  {folder / name}, which was already there")
     shown = f'"{folder}"' if " " in str(folder) else folder
-    click.echo(f"\nSee it, and watch it follow your changes: tinylm serve {shown}")
+    click.echo(
+        f"\nStart with {folder / 'site.toml'}. To see the course as you change it: tinylm serve {shown}"
+    )
 
 
-@main.command()
+@main.command(epilog=WITH_NO_COURSE)
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
@@ -87,7 +87,7 @@ def init(folder: Path) -> None:
 @model_option
 @course_argument
 def build(folder: Path | None, out: Path, offline: bool, scorm: bool, models: tuple[str, ...]) -> None:
-    """Write a course's site, or the built-in one, to a folder, ready for any static host."""
+    """Write a course's site to a folder, for any web host."""
     check_destination(out)  # before the slow part
     if scorm:
         check_upload(out)
@@ -101,20 +101,20 @@ def build(folder: Path | None, out: Path, offline: bool, scorm: bool, models: tu
     publish(files, out)
     if sum(map(len, files.values())) > PAGES_LIMIT:
         _say("This site is over the 1 GB that GitHub Pages allows.")
-    click.echo(f"Built the site in {out}")
+    click.echo(f"Built the site in {out}. Open {out / 'index.html'}, or copy the folder to any web host.")
     if offline:
         click.echo(f"The whole site as one file: {out / ONE_FILE}")
     if scorm:
         click.echo(f"The SCORM package to upload: {write_upload(files, out)}")
 
 
-@main.command()
+@main.command(epilog=WITH_NO_COURSE)
 @click.option("--port", type=click.IntRange(0, 65535), help=f"By default {DEFAULT_PORT}, or any free one.")
 @click.option("--no-open", is_flag=True, help="Do not open a browser.")
 @model_option
 @course_argument
 def serve(folder: Path | None, port: int | None, no_open: bool, models: tuple[str, ...]) -> None:
-    """Serve a course, or the built-in site, to this machine, open it in a browser, and rebuild it on save."""
+    """Show a course in a browser, and follow every save. Only this machine can see it."""
     preview = Preview(folder, partial(_packed, models, False), _say)
     stop = threading.Event()
     with open_server(preview.file, port) as server:

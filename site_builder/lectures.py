@@ -69,7 +69,7 @@ def _add_slide(lecture: Lecture, prose: Prose, heading: Line, body: list[Line]) 
     at, (figure, link, _) = placings[0] if placings else (len(body), ("", "", 0))
     check_state(link)
     words = {}
-    prose.terms = Terms(finds=prose.source.is_builtin and lecture.name == TOUR, prefix="slide-term")
+    prose.terms = Terms(prose.source.is_builtin and lecture.name == TOUR, "slide-term", prose.own_terms)
     title = prose.translated(heading.text[3:].strip())
     for part, lines in (("caption", body[:at]), ("answer", body[at + 1 :])):
         checked = [line for stretch in stretches(prose.source, lines) for line in stretch.lines]

@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from site_builder.assets import Assets
-from site_builder.models import SiteModels
 from site_builder.notices import notices_text
 from site_builder.runtime import Runtime
 from site_builder.runtime.carriers import carrier_element
 from site_builder.runtime.policies import allowing_script
+from site_builder.site_models import SiteModels
 from tinylm.lab.page import Page
 
 ONE_FILE = "tinylm-offline.html"

@@ -10,12 +10,12 @@ from site_builder.errors import CourseError
 from site_builder.exercises import exercise_templates
 from site_builder.lectures import Lecture, compile_lecture, lecture_templates
 from site_builder.lessons import Lesson, compile_lesson
-from site_builder.lessons.glossary import glossary_templates
+from site_builder.lessons.glossary import glossary_templates, own_terms
 from site_builder.lessons.prose import Known
 from site_builder.lessons.source import Source
 from site_builder.listings import listings_for
 from site_builder.sources import web_folder
-from site_builder.typed_files import read_toml
+from site_builder.typed_toml import read_toml
 from tinylm.lab.rendering import make_environment, own_templates
 
 _BUILT_IN = read_toml(web_folder() / "site.toml")
@@ -63,7 +63,7 @@ class Writing:
         return {
             **{f"pages/{page}.html": lesson.template for page, lesson in self.lessons.items()},
             **lecture_templates(self.lectures.values()),
-            **glossary_templates(),
+            **glossary_templates(own_terms(self.course.folder)),
             **embed_templates(),
             **exercise_templates(self.course.exercises, self.course.version),
             "pages.html": f"{{% set PAGES = {titles!r} %}}",

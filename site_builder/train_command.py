@@ -117,6 +117,7 @@ def _run(trainer: Trainer, out: Path) -> None:
             training_run.save(trainer, out)
             raise
     click.echo(f"Saved in {shown}")
+    click.echo("To put it in a course, list that folder under models in site.toml.")
     if len(corpus.held_out) > training_run.TOKENS_AT_THE_END:
         click.echo(f"Testing on {training_run.TOKENS_AT_THE_END:,} tokens from all over the held-out text")
     click.echo(f"validation loss {trainer.held_out_loss(training_run.TOKENS_AT_THE_END):.3f}")

@@ -6,10 +6,12 @@ import click
 
 from site_builder.assets import Assets
 from site_builder.course import read_course
+from site_builder.course.argument import WITH_NO_COURSE, course_argument
 from site_builder.errors import BuildError, did_you_mean, quoted
 from site_builder.exercise_trials import try_exercises
 from site_builder.languages import read_language
 from site_builder.lessons.source import page_name
+from site_builder.output import RECORD
 from site_builder.styles import add_styles
 from site_builder.templates import site_environment
 from site_builder.worksheets import worksheet
@@ -19,12 +21,13 @@ DOCUMENTS = {"worksheets.html": False, "answer-key.html": True}  # whether each 
 OWN_MARK = b'class="worksheet"'
 
 
-@click.command()
-@click.argument("folder", metavar="[COURSE]", type=click.Path(path_type=Path), required=False)
+@click.command(epilog=WITH_NO_COURSE)
+@course_argument
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
-    required=True,
+    default="worksheets",
+    show_default=True,
     metavar="DIR",
     help="Keep it out of any public repository: it will hold the answers.",
 )
@@ -33,7 +36,9 @@ OWN_MARK = b'class="worksheet"'
     "--student", "students", multiple=True, metavar="ID", help="With this id’s numbers. May be repeated."
 )
 def worksheets(folder: Path | None, out: Path, pages: tuple[str, ...], students: tuple[str, ...]) -> None:
-    """Write a course's exercises and their answer key as two documents, to print from a browser."""
+    """Write a course's exercises and their answer key. Print them from a browser."""
+    if any((each / RECORD).exists() for each in (out.resolve(), *out.resolve().parents)):
+        raise BuildError(f"In {out}, the answer key would be part of a built site. Choose another --out.")
     course = read_course(folder)
     known = dict.fromkeys(exercise.page for exercise in course.exercises)
     if not known:

@@ -13,10 +13,12 @@ from site_builder.course.own_models import CourseModels, read_models
 from site_builder.course.settings import Settings, SettingsFile, find_settings
 from site_builder.errors import CourseError, Slip, did_you_mean
 from site_builder.exercise_files import read_exercises
-from site_builder.lessons.files import Picture, picture
+from site_builder.lectures import TOUR
+from site_builder.lessons.pictures import Picture, picture
 from site_builder.lessons.source import Source, page_name
 from site_builder.sources import web_folder
-from site_builder.typed_files import read_text, read_toml, typed_files
+from site_builder.typed_files import read_text, typed_files
+from site_builder.typed_toml import read_toml
 from tinylm.lab.course import Setup, in_use
 from tinylm.lab.exercises.exercise import Exercise
 
@@ -84,7 +86,7 @@ def read_course(folder: Path | None = None) -> Course:
     look = _accent(settings.accent, file), _logo(settings.logo, folder, file)
     exercises = _exercises(folder, list(lessons), settings.builtin_exercises)
     own_lecture = next(
-        (name for name, each in lectures.items() if not each.is_builtin and name != "tour"), None
+        (name for name, each in lectures.items() if not each.is_builtin and name != TOUR), None
     )
     if own_lecture and not any(_lists_lectures(each) for each in lessons.values()):
         raise file.mistake("lectures", own_lecture, "is on no page.", 'Add "teach" to stages.')
@@ -132,7 +134,7 @@ def _course_folder(given: Path) -> Path:
         beside = [each.name for each in folder.parent.glob("*") if each.is_dir()]
         fix = did_you_mean(folder.name, beside, f"Start a course there with: tinylm init {folder}")
         raise CourseError(folder, "There is no such folder.", fix)
-    return folder
+    return web_folder() if folder.samefile(web_folder()) else folder
 
 
 def _settings_path(folder: Path) -> Path:
@@ -164,6 +166,9 @@ def _listed(
 
 
 def _markdown_in(folder: Path, kind: str) -> dict[str, Path]:
+    if not (folder / kind).resolve().is_relative_to(folder.resolve()):
+        fix = "Put the folder itself here."
+        raise CourseError(folder / kind, "It is a link that leads out of the course.", fix)
     found: dict[str, Path] = {}
     for name, path in typed_files(folder / kind, ".md").items():
         if (other := found.setdefault(page_name(name), path)) != path:

@@ -3,6 +3,8 @@
 import colorsys
 import re
 
+from PIL import ImageColor
+
 from site_builder.sources import package_folder
 
 Colour = tuple[float, float, float]  # red, green and blue, from 0 to 1
@@ -14,8 +16,6 @@ STEPS = 200
 
 def read_colour(text: str) -> Colour:
     """Any way that CSS writes one, or six bare digits. Raises ValueError."""
-    from PIL import ImageColor
-
     red, green, blue, *_ = ImageColor.getrgb(f"#{text}" if re.fullmatch("[0-9A-Fa-f]{6}", text) else text)
     if max(red, green, blue) > 255:
         raise ValueError(text)

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
 from site_builder.errors import CourseError, did_you_mean, quoted
-from site_builder.typed_files import read_text, read_toml, typed_files
+from site_builder.typed_files import read_text, typed_files
+from site_builder.typed_toml import read_toml
 
 VERSION = 1
 

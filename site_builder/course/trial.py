@@ -1,14 +1,15 @@
 """Draw what a teacher wrote, so that they meet its faults before a student does."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from jinja2 import Environment, UndefinedError
 
 from site_builder.errors import CourseError, quoted
+from site_builder.lessons.live_text import SEE_LIST
 from site_builder.lessons.source import Line, Source
+from site_builder.templates import Writing
 from tinylm.lab import course as in_lab
 from tinylm.lab.experiment import Experiment
 from tinylm.lab.link import read_link
@@ -16,11 +17,8 @@ from tinylm.lab.page import Page
 from tinylm.lab.scene import NothingToShow, Scene
 from tinylm.lab.supplies import Wanted
 
-if TYPE_CHECKING:
-    from site_builder.templates import Writing
 
-
-def try_writing(writing: "Writing", environment: Environment, earlier: "Writing | None") -> None:
+def try_writing(writing: Writing, environment: Environment, earlier: Writing | None) -> None:
     """Each of the course's own lessons and slides. What `earlier` holds has been tried."""
     course, start = writing.course, in_lab.setup.start
     _try_start(writing)
@@ -57,41 +55,20 @@ def _try(draw: Callable[[], object], source: Source, lines: list[Line], state: E
         reason = f"there is no {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
         fix = "Click a number in the browser: the link’s “why=” then holds its name and its indices."
         if isinstance(error, UndefinedError | TypeError):
-            fix = "docs/courses.md lists what a lesson can use, and how."
+            fix = SEE_LIST
         if state and state.model != in_lab.setup.model:
             reason += f" (with the model {state.model}, which a reader can choose)"
             fix = f'Put it between {{% if model.name == "{in_lab.setup.model}" %}} and {{% endif %}}.'
         raise CourseError(source.file, f"{quoted(shown)} fails: {reason}.", fix, line=line.number) from None
 
 
-def _try_start(writing: "Writing") -> None:
+def _try_start(writing: Writing) -> None:
     course, scene = writing.course, Scene(in_lab.setup.start)
     if course.settings.examples and not scene.ids:
-        fix = f"The first example is the text that readers start with. {_known_by(scene)}"
+        fix = f"The first example is the text that readers start with. {known_by(scene)}"
         problem = f"has no word that {scene.base.name}, the first small model, knows."
         raise course.file.mistake("examples", scene.text, problem, fix)
 
 
-def _known_by(scene: Scene) -> str:
+def known_by(scene: Scene) -> str:
     return f"It knows: {', '.join(scene.vocabulary[:12])}{', …' if scene.vocabulary[12:] else '.'}"
-
-
-def notes_on(writing: "Writing") -> Iterator[str]:
-    """What is probably not meant, but does not stop a build."""
-    course = writing.course
-    if course.is_builtin:
-        return
-    for file in course.unlisted:
-        key = "stages" if file.parent.name == "lessons" else "lectures"
-        yield f"{file} is not published, since {key} in site.toml does not list it."
-    scene = Scene(in_lab.setup.start)
-    if course.settings.examples and (skipped := [each.text for each in scene.pieces if each.id is None]):
-        problem = f"is read without {quoted(skipped[0])}, which {scene.base.name} does not know."
-        yield str(course.file.mistake("examples", scene.text, problem, _known_by(scene)))
-    placed = {id for lesson in writing.lessons.values() for id in lesson.exercises}
-    for exercise in course.own_exercises:
-        if exercise.page not in course.lessons and exercise.id not in placed:
-            fix = f'Name its file after a page, or place it with {{{{ exercise("{exercise.id}") }}}}.'
-            yield str(
-                CourseError(exercise.file, f"[{exercise.id}] is on no page.", fix, line=exercise.number)
-            )

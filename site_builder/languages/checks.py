@@ -74,9 +74,7 @@ def _check_markdown(english: str, text: str) -> None:
     english, text = _JINJA.sub("x", english), _JINJA.sub("x", text)
     _same(_formulas(english), _formulas(text))
     english, text = _FORMULA.sub("x", english), _FORMULA.sub("x", text)
-    _same(
-        *(re.findall(r"(?m)\{[^{}]*\}|[{}]|^[ >]*:::|(?:JINJA|GAP)\d|\$\$", each) for each in (english, text))
-    )
+    _same(*(re.findall(r"(?m)\{[^{}]*\}|[{}]|^[ >]*:::|GAP\d|\$\$", each) for each in (english, text)))
     english, text = _markdown().render(english), _markdown().render(text)
     _same(*(_fixed_tags(html) for html in (english, text)))
     _check_nesting(english, text)

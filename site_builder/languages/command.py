@@ -27,8 +27,8 @@ _HEADER = re.compile(r'\A(?:#.*\n|\n)*msgid ""\nmsgstr ".*"\n(?:".*"\n)*')
 @click.argument("folder", metavar="COURSE", type=click.Path(path_type=Path))
 @click.option("--language", metavar="CODE", help="Such as fr or pt-BR. By default, the one in site.toml.")
 def translate(folder: Path, language: str | None) -> None:
-    """Write all of a course's text to COURSE/locales/CODE.po, keeping the translations that are there."""
-    course = read_course(None if folder.resolve() == web_folder().resolve() else folder)
+    """Write out a course's text for translating. COURSE/locales/CODE.po keeps the translations it has."""
+    course = read_course(folder)
     if not (locale := parsed(language) if language else course_locale(course)):
         raise click.ClickException(f"{quoted(language)} is not a language code. {suggestion(language or '')}")
     path = catalogue_files(course.folder).get(tag(locale), course.folder / FOLDER / f"{tag(locale)}.po")

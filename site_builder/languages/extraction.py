@@ -16,7 +16,7 @@ from site_builder.course import Course
 from site_builder.exercises import exercise_messages
 from site_builder.lectures import compile_lecture, lecture_templates
 from site_builder.lessons import compile_lesson
-from site_builder.lessons.glossary import glossary
+from site_builder.lessons.glossary import glossary, own_terms
 from site_builder.lessons.source import Source
 from site_builder.listings import CONCEPTS
 from site_builder.sources import web_folder
@@ -49,7 +49,7 @@ def originals(course: Course) -> dict[str, Original]:
             Original(text, files=(f"exercises/{Path(file).name}",), is_markdown=True)
             for file, _, text in exercise_messages(course.exercises)
         ),
-        *_in_glossary(),
+        *_in_glossary(course),
         *_in_code(),
     ]
     merged: dict[str, Original] = {}
@@ -106,9 +106,9 @@ def _has_words(markdown: str) -> bool:
     return any(map(str.isalpha, words)) and not is_bare_formula
 
 
-def _in_glossary() -> Iterator[Original]:
+def _in_glossary(course: Course) -> Iterator[Original]:
     note = "Every spelling of this term that the lessons use, with commas between them."
-    for term in glossary():
+    for term in (*glossary(), *own_terms(course.folder)):
         yield Original(term.name, files=("glossary.toml",))
         if term.spellings != term.name:
             yield Original(term.spellings, files=("glossary.toml",), note=note)

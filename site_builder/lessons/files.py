@@ -1,12 +1,7 @@
-"""The pictures and handouts that a course names. No other file of its folder is published."""
+"""Find the pictures and handouts that a course names. No other file of its folder is published."""
 
-from base64 import b64encode
-from dataclasses import dataclass
-from functools import lru_cache
-from io import BytesIO
 from pathlib import Path
 from unicodedata import normalize
-from xml.etree import ElementTree
 
 from site_builder.errors import Slip, did_you_mean
 
@@ -26,19 +21,6 @@ HANDOUTS = (
 )
 PRIVATE = ("exercises", "lessons", "lectures")  # their text files hold answers, notes and drafts
 MOST_BYTES = 50_000_000  # of a file as it is given
-MOST_SHOWN_BYTES = 3_000_000  # of a picture as the page holds it
-LIGHT_BYTES = 300_000  # a heavier picture is compressed
-LONGEST_SIDE = 1600  # pixels: twice the reading column, and more
-FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
-SAVE_AS = "Save it as PNG, JPEG, GIF, WebP or SVG."
-
-
-@dataclass(frozen=True)
-class Picture:
-    """It is part of its page, as a `data:` address: the only kind that the page's policy allows."""
-
-    address: str
-    size: tuple[int, int] | None = None
 
 
 def find_file(name: str, course: Path, beside: Path) -> Path:
@@ -75,52 +57,3 @@ def handout(name: str, course: Path, beside: Path) -> Path:
 
 def _is_hidden(path: Path) -> bool:
     return any(part.startswith(".") for part in path.parts)
-
-
-def picture(name: str, course: Path, beside: Path, longest_side: int = LONGEST_SIDE) -> Picture:
-    path = find_file(name, course, beside)
-    return _picture(name, path.read_bytes(), path.suffix.lower() == ".svg", longest_side)
-
-
-@lru_cache(maxsize=64)
-def _picture(name: str, data: bytes, is_drawing: bool, longest_side: int) -> Picture:
-    kind, shown, size = (
-        ("svg+xml", _drawing(name, data), None) if is_drawing else _raster(name, data, longest_side)
-    )
-    if len(shown) > MOST_SHOWN_BYTES:
-        raise Slip(
-            name, f"would add over {MOST_SHOWN_BYTES // 10**6} MB to its page.", "Save a smaller copy."
-        )
-    return Picture(f"data:image/{kind};base64,{b64encode(shown).decode()}", size)
-
-
-def _drawing(name: str, data: bytes) -> bytes:
-    """As a picture, an SVG runs no script and loads nothing."""
-    try:
-        if ElementTree.fromstring(data).tag == "{http://www.w3.org/2000/svg}svg":
-            return data
-    except (ElementTree.ParseError, ValueError, LookupError):
-        pass
-    raise Slip(name, "is not an SVG that a browser can show.", "Export it again.")
-
-
-def _raster(name: str, data: bytes, longest_side: int) -> tuple[str, bytes, tuple[int, int]]:
-    """Upright, no larger than needed, and without the camera's notes, which may say where it was taken."""
-    from PIL import Image, ImageOps
-
-    try:
-        with Image.open(BytesIO(data), formats=FORMATS) as opened:
-            kind = str(opened.format).lower()
-            has_notes = bool(opened.info.keys() & {"exif", "xmp", "comment", "photoshop"})
-            is_fit = len(data) <= LIGHT_BYTES and max(opened.size) <= longest_side and not has_notes
-            is_moving = kind in ("gif", "png", "webp") and getattr(opened, "is_animated", False)
-            if is_moving or (is_fit and kind not in ("bmp", "tiff", "mpo")):
-                opened.load()
-                return kind, data, opened.size
-            opened.draft(None, (longest_side, longest_side))
-            image = ImageOps.exif_transpose(opened).convert("RGBA")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise Slip(name, "is damaged, or is not a picture.", SAVE_AS) from None
-    image.thumbnail((longest_side, longest_side))
-    image.save(smaller := BytesIO(), "WEBP", quality=88, method=2)
-    return "webp", smaller.getvalue(), image.size

@@ -1,15 +1,18 @@
-"""Terms that open their definition in place. The definitions are in web/glossary.toml."""
+"""Terms that open their definition in place. They are in web/glossary.toml, and in a course's own."""
 
 import re
 import unicodedata
 from functools import cache
 from html import unescape
+from pathlib import Path
 from typing import NamedTuple
 
-from site_builder.errors import Slip, did_you_mean
+from site_builder.errors import CourseError, Slip, did_you_mean, quoted
+from site_builder.lessons.source import page_name
 from site_builder.listings import CONCEPTS
 from site_builder.sources import web_folder
-from site_builder.typed_files import read_toml
+from site_builder.typed_files import typed_files
+from site_builder.typed_toml import read_toml
 from tinylm.translation import gettext
 
 _JINJA = r"\{\{.*?\}\}|\{%.*?%\}"
@@ -30,11 +33,11 @@ class Term(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.spellings.partition(",")[0]
+        return self.spellings.partition(",")[0].strip()
 
     @property
     def anchor(self) -> str:
-        return self.name.lower().replace(" ", "-")
+        return page_name(self.name)
 
     def translated_spellings(self) -> list[str]:
         spellings = gettext(self.name), *re.split("[,،、，]", gettext(self.spellings))
@@ -43,13 +46,34 @@ class Term(NamedTuple):
 
 @cache
 def glossary() -> tuple[Term, ...]:
-    pages = read_toml(web_folder() / "glossary.toml")
-    return tuple(Term(key, entries[key], page) for page, entries in pages.items() for key in entries)
+    return _terms_in(web_folder() / "glossary.toml")
 
 
-def glossary_templates() -> dict[str, str]:
+def own_terms(course: Path) -> tuple[Term, ...]:
+    """What a course adds to the glossary. A term with a built-in one's name takes its place."""
+    files = typed_files(course, ".toml", only="glossary").values() if course != web_folder() else ()
+    return tuple(term for file in files if ".toml" in file.name.lower() for term in _terms_in(file))
+
+
+def _terms_in(file: Path) -> tuple[Term, ...]:
+    terms: dict[str, Term] = {}
+    for key, value in read_toml(file).items():
+        page, entries = (page_name(key), value) if isinstance(value, dict) else ("", {key: value})
+        for spellings, definition in entries.items():
+            term = Term(spellings, definition, page)
+            if not (term.name and isinstance(definition, str) and definition.strip()):
+                fix = 'Write "name, other spelling" = "What it means."'
+                raise CourseError(file, f"{quoted(spellings)} is not a term with a definition.", fix)
+            if terms.setdefault(term.anchor, term) is not term:
+                problem = f"{quoted(term.name)} is too like {quoted(terms[term.anchor].name)}."
+                raise CourseError(file, problem, "Keep one of the two.")
+    return tuple(terms.values())
+
+
+def glossary_templates(own: tuple[Term, ...] = ()) -> dict[str, str]:
     """Each term's name, definition and page, in the order of the course's alphabet."""
-    names = {term: gettext(term.name) for term in glossary()}
+    by_anchor = {term.anchor: term for term in (*glossary(), *own)}
+    names = {term: gettext(term.name) for term in by_anchor.values()}
     order = sorted(names, key=lambda term: unicodedata.normalize("NFD", names[term]).casefold())
     listed = {term.anchor: (names[term], gettext(term.definition), term.page) for term in order}
     return {"terms.html": f"{{% set TERMS = {listed!r} %}}"}
@@ -62,13 +86,14 @@ class Terms:
     in bold, where the page defines it. A use inside a branch or a fold counts only there.
     """
 
-    def __init__(self, finds: bool, prefix: str = "term") -> None:
+    def __init__(self, finds: bool, prefix: str = "term", own: tuple[Term, ...] = ()) -> None:
         self.finds = finds
         self.prefix = prefix  # of the definitions' ids, since a slide shares its page with a lesson
         self.used: set[str] = set()
         self._seen: list[set[Term]] = [set()]
-        self._english = {each.lower(): term for term in glossary() for each in term.spellings.split(", ")}
-        self._known = {each.lower(): term for term in glossary() for each in term.translated_spellings()}
+        terms = (*glossary(), *own)
+        self._english = {each.strip().lower(): term for term in terms for each in term.spellings.split(",")}
+        self._known = {each.lower(): term for term in terms for each in term.translated_spellings()}
         longest_first = "|".join(map(re.escape, sorted(self._known, key=len, reverse=True)))
         self._use = re.compile(rf"(?<![\w-])({longest_first})(?![\w-])(’s|[.,:;?!)]*)", re.IGNORECASE)
 
@@ -107,8 +132,8 @@ class Terms:
         known, spelling = self._english | self._known, " ".join(unescape(words).split())
         if term := known.get(spelling.lower()):
             return term
-        fix = did_you_mean(spelling, known, "The first page of the built-in site lists the terms.")
-        raise Slip(spelling, "is not in the glossary.", fix)
+        fix = f'Define it in the course’s glossary.toml: "{spelling}" = "What it means."'
+        raise Slip(spelling, "is not in the glossary.", did_you_mean(spelling, known, fix))
 
     def _found(self, text: str, tags: list[str]) -> str:
         def opened(use: re.Match[str]) -> str:

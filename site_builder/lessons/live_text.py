@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection
 from jinja2 import Environment, TemplateSyntaxError, nodes
 
 from site_builder.errors import Slip, closest, did_you_mean, quoted
+from site_builder.lessons.placing import FIND_A_FIGURE
 from site_builder.lessons.source import Source
 from site_builder.typed_files import straightened
 from tinylm.lab.figures import FIGURES, HELPERS
@@ -55,7 +56,7 @@ AROUND = {
     "for": "@{% endfor %}",
     "endfor": "{% for _ in [] %}@",
 }
-SEE_LIST = "docs/courses.md lists what a lesson can use."
+SEE_LIST = "In tinylm’s manual, docs/courses.md lists what a lesson can use."
 
 _BRACES = re.compile(r"\\\{[{%]|\{\{(?:(?!\{\{).)*?\}\}|\{%(?:(?!\{%).)*?%\}", re.DOTALL)
 _NAME = re.compile(r"(?<![\w.|\\\"'“‘])([A-Za-z_]\w*)(\(|\.[A-Za-z_])?")
@@ -137,7 +138,7 @@ class LiveText:
             case nodes.Filter(name=name):
                 require(name, FILTERS)
             case nodes.Call(node=nodes.Name(name="figure"), args=[nodes.Const(value=name), *_]):
-                require(str(name), FIGURES, "docs/courses.md lists the figures.")
+                require(str(name), FIGURES, FIND_A_FIGURE)
         if not isinstance(node, SYNTAX) or not _is_harmless(node):
             raise Slip(jinja, "is more than a lesson may do.", SEE_LIST)
 

@@ -30,7 +30,11 @@ _FORMULA = re.compile(
     r"`[^`]*`|\\\$|\$\$(?P<dollars>(?!\s*\$)[^$]+)\$\$"
     r"|\\\[(?P<brackets>[^$]{1,2000}?)\\\]|\\\((?P<inline>[^$\n]{1,500}?)\\\)"
 )
-_SPACED_ADDRESS = re.compile(r"(?<=\]\()(?=#\w+=|[^()\n]+\.\w{3,4}\))[^()<>\"\n]* [^()<>\"\n]*(?=\))")
+# A state or a file's name, such as "Screenshot (2).png", and perhaps a caption.
+_ADDRESS = re.compile(
+    r"`[^`]*`|(?<=\]\()(?P<address>#\w+=[^()<>\"\n]*|(?:[^()<>\"\n]|\([^()\n]{0,40}\)){1,300}?\.\w{2,5})"
+    r"(?: +[\"“](?P<caption>[^\"“”\n]{0,500})[\"”])?(?=\))"
+)
 
 
 def to_html(
@@ -70,7 +74,11 @@ def forgiven(paragraph: str) -> str:
         is_price = found["dollars"] and latex != latex.strip()  # "$$ for cheap, $$ for dear"
         return found[0] if found["brackets"] or is_price else f"${latex.strip()}$"
 
-    return _SPACED_ADDRESS.sub(r"<\g<0>>", _FORMULA.sub(formula, paragraph))
+    def address(found: re.Match[str]) -> str:
+        caption = f' "{found["caption"]}"' if found["caption"] else ""
+        return f"<{found['address']}>{caption}" if found["address"] else found[0]
+
+    return _ADDRESS.sub(address, _FORMULA.sub(formula, paragraph))
 
 
 @cache

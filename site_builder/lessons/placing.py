@@ -18,6 +18,7 @@ from tinylm.lab.supplies import Wanted
 
 KEYS = ("model", "text", "written", "edit", "off", "mean", "field", "code", "pick", "token", "show", "why")
 KEYS_OF_FORMAT = ("v", "until", "needs")
+FIND_A_FIGURE = "Press Embed on the figure that you want: its address ends in embed/NAME.html."
 
 _NAMED = re.compile(r"\[(\w+)\]\(<?([^#\s]*(?:#(?:(?!\]\().)*?)??)>?\)")  # [figure](link)
 _ON_THIS_MACHINE = re.compile(
@@ -60,7 +61,7 @@ def _figure_and_link(line: str) -> tuple[str, str] | None:
 
 def _figure(name: str) -> str:
     if name not in FIGURES:
-        raise Slip(name, "is not a figure.", did_you_mean(name, FIGURES, "docs/courses.md lists them."))
+        raise Slip(name, "is not a figure.", did_you_mean(name, FIGURES, FIND_A_FIGURE))
     return name
 
 

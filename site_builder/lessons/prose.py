@@ -10,11 +10,12 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 
 from site_builder.errors import Slip, did_you_mean
-from site_builder.lessons.files import handout, picture
-from site_builder.lessons.glossary import Terms
+from site_builder.lessons.files import handout
+from site_builder.lessons.glossary import Terms, own_terms
 from site_builder.lessons.live_text import BLOCK_FUNCTIONS, LiveText
 from site_builder.lessons.markdown import forgiven, references_in, to_html
 from site_builder.lessons.outline import BOX
+from site_builder.lessons.pictures import picture
 from site_builder.lessons.placing import Placing, check_state, placing_in
 from site_builder.lessons.source import Line, Source, page_name
 from site_builder.listings import functions_in
@@ -23,6 +24,7 @@ from tinylm.translation import gettext
 
 _BLOCK_CALL = re.compile(rf"\{{\{{ *(?:{'|'.join(BLOCK_FUNCTIONS)})\(")
 _ONE_PIECE = re.compile(r"\{%(?:(?!%\}).)*%\}|\{\{(?:(?!\}\}).)*\}\}")
+_LEFT_AS_IT_IS = re.compile(r"(?i)[a-z][a-z0-9+.-]+:|//|(embed|worksheets)/[\w-]+\.html|embed/host\.js")
 _HARMLESS_TAG = re.compile(r"`[^`]*`|<br ?/?>|<(su[bp])>([^<\n]*)</\1>")
 
 
@@ -43,7 +45,9 @@ class Prose:
         self.functions: list[str] = []  # whose code it shows
         self.exercises: list[str] = []  # that it places
         self.handouts: dict[str, Path] = {}  # by their URL
-        self.terms = Terms(finds=source.is_builtin)  # elsewhere a head or a weight may be something else
+        self.own_terms = own_terms(source.folder)
+        # Only in our own lessons is a “head” or a “weight” sure to be the glossary's.
+        self.terms = Terms(finds=source.is_builtin, own=self.own_terms)
         self._live = LiveText(source)
         self._references = references_in("\n".join(line.text for line in source.lines()))
         self._hidden: list[str] = []
@@ -141,7 +145,7 @@ class Prose:
             return
         address = str(token.attrs["href"])
         path, mark, state = address.partition("#")
-        if self._mark in address or re.match(r"(?i)[a-z][a-z0-9+.-]+:|//|embed/|worksheets", address):
+        if self._mark in address or _LEFT_AS_IT_IS.match(address):
             return
         if path.startswith("www."):
             raise Slip(address, "lacks its beginning.", f"Write https://{address}")

@@ -7,7 +7,7 @@ import pytest
 
 from site_builder.errors import CourseError
 from site_builder.lessons import compile_lesson
-from site_builder.typed_files import read_toml
+from site_builder.typed_toml import read_toml
 from tests.abuse import caps, parsers
 from tests.tinylm.checkpoints.samples import GPT2, files_for
 from tests.tinylm.checkpoints.test_packed import code_of, packed_files

@@ -89,3 +89,21 @@ def test_serve_finds_a_free_port(monkeypatch: pytest.MonkeyPatch, opens: bool) -
     assert (code, served) == (0, {url: b"the site"})
     assert url != other.url
     assert opened.get(timeout=5) == url if opens else opened.empty()
+
+
+def test_with_no_course_named_it_is_the_one_in_this_folder(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.chdir(tmp_path)
+    assert tinylm("build")[0] == 0
+    assert cli.Site.call_args.args[0].is_builtin
+    (tmp_path / "site.toml").write_text('title = "Mine"')
+    assert tinylm("build")[0] == 0
+    assert cli.Site.call_args.args[0].settings.title == "Mine"
+
+
+def test_the_answer_key_is_never_written_into_a_site(tmp_path: Path) -> None:
+    tinylm("build", "--out", tmp_path)
+    code, output = tinylm("worksheets", "--out", tmp_path / "paper")
+    assert code == 1 and "part of a built site" in output
+    assert not (tmp_path / "paper").exists()

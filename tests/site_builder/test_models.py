@@ -8,7 +8,8 @@ import pytest
 
 from site_builder import models
 from site_builder.errors import BuildError
-from site_builder.models import SiteModels, as_script, pack_models
+from site_builder.models import pack_models
+from site_builder.site_models import SiteModels, as_script
 from tests.tinylm.checkpoints.samples import GPT2, LLAMA, files_for, write
 from tests.tinylm.checkpoints.test_files import POINTER, SEVEN_BILLION
 from tests.tinylm.checkpoints.test_packed import packed_files

@@ -9,10 +9,11 @@ import pytest
 from site_builder import notices
 from site_builder.downloads import PINS, npm_file
 from site_builder.errors import BuildError
-from site_builder.models import SiteModels, pack_models
+from site_builder.models import pack_models
 from site_builder.notices import SHIPPED, notices_text
 from site_builder.notices.cards import model_notice
 from site_builder.scripts import PAGE_IMPORTS, SANDBOX_IMPORTS
+from site_builder.site_models import SiteModels
 from site_builder.styles import FONTS
 from tests.tinylm.checkpoints.samples import GPT2, files_for, write
 from tinylm.checkpoints.errors import CheckpointError

@@ -10,7 +10,7 @@ from site_builder.lectures import compile_lecture
 from site_builder.lessons import compile_lesson
 from site_builder.lessons.source import Source, page_name
 from tests.site_builder.course.courses import SETTINGS, answer, drawn, image, mistake, site_of
-from tests.tinylm.lab.drawn import environment, having, words
+from tests.tinylm.lab.drawn import environment, having, tree, words
 from tinylm.lab.session import Session
 
 RAN = "model=tiny&text=the%20cat%20ran%20on%20the"
@@ -246,3 +246,77 @@ def test_a_lecture_is_written_like_a_lesson(tmp_path):
     assert 'data-figure="attention"' in second and "veiled" in second
     error = mistake(tmp_path, {"site.toml": settings, "lectures/mine.md": slides + "\n[waves](#text=cat)"})
     assert (error.line, error.fix) == (10, "Give it a slide of its own.")
+
+
+def test_a_course_adds_terms_and_replaces_some(tmp_path):
+    terms = '"head" = "The <top>."\n[attention]\n"Perplejidad, perplexity" = "How {{ lost }} it is."'
+    files = {
+        "glossary.toml": terms,
+        "lessons/one.md": "[perplexity]{.term} [heads]{.term}",
+    }
+    site = site_of(tmp_path, files)
+    one, attention = (tree(answer(site, page=page)["whole"]["main"]) for page in ("one", "attention"))
+    assert [each.get("popovertarget") for each in having(one, "popovertarget")] == [
+        "term-perplejidad",
+        "term-head",
+    ]
+    assert [words(each) for each in having(one, "popover")] == [
+        "head The <top>.",
+        "Perplejidad How {{ lost }} it is. Attention",
+    ]
+    assert not [each for each in having(attention, "popover") if "Perplejidad" in words(each)]
+
+
+@pytest.mark.parametrize(
+    ("terms", "said"),
+    [
+        ("rank = 3", "“rank” is not a term"),
+        ('"" = "x"', "is not a term"),
+        ('a = "x"\nA = "y"', "too like “a”"),
+    ],
+)
+def test_a_faulty_glossary_is_named(tmp_path, terms, said):
+    error = mistake(tmp_path, {"glossary.toml": terms})
+    assert error.file.endswith("glossary.toml") and said in error.problem
+
+
+def test_a_handout_called_glossary_is_no_glossary(tmp_path):
+    assert site_of(tmp_path, {"glossary.txt": "Token: a piece."}).notes == []
+
+
+def test_a_handout_may_lie_in_a_folder_called_worksheets(tmp_path):
+    files = {"lessons/one.md": "[Sheet](worksheets/week-1.pdf)", "worksheets/week-1.pdf": "shown"}
+    assert 'href="files/week-1.pdf"' in answer(site_of(tmp_path, files))["whole"]["main"]
+
+
+def test_a_folder_of_lessons_may_not_lead_out_of_the_course(tmp_path):
+    (tmp_path / "private").mkdir()
+    (tmp_path / "course").mkdir()
+    (tmp_path / "course/lessons").symlink_to(tmp_path / "private")
+    assert "leads out of the course" in mistake(tmp_path / "course", {}).problem
+
+
+@pytest.mark.parametrize(
+    ("line", "fixes"),
+    [
+        ('{{ figure("attention") }', ['Write {{ figure("attention") }}']),
+        ('figure("attention")', ['Write {{ figure("attention") }}']),
+        ('<img src="a.png" width="50">', ["Write ![words for who cannot see it](a.png)"]),
+        ('{{ figure("attention") }}', []),
+        ('```\nfigure("attention")\n```', []),
+    ],
+)
+def test_a_line_that_nearly_places_something_gets_a_note(tmp_path, line, fixes):
+    notes = site_of(tmp_path, {"lessons/one.md": line}).notes
+    assert [note.partition("plain text. ")[2] for note in notes] == fixes
+
+
+@pytest.mark.parametrize("caption", ['"The board"', "“The board”"])
+def test_a_name_may_hold_spaces_and_brackets(tmp_path, caption):
+    lesson = f"![A](Screenshot (2).png {caption})\n\n[Code](my code.py) `f[0](my code.py)`"
+    root = drawn(tmp_path, lesson, {"Screenshot (2).png": image(), "my code.py": ""})
+    assert words(root.find("figure")) == "The board"
+    assert (root.find("p/a").get("href"), words(root.find("p/code"))) == (
+        "files/my-code.py",
+        "f[0](my code.py)",
+    )

@@ -101,7 +101,9 @@ def test_stages_come_in_the_order_given_and_no_link_leads_to_one_left_out(tmp_pa
     linked = set()
     for page in ["index", "week-1", "attention", "teach", "embed/journey"]:
         reply = answer(site, page=page, regions=["stages"])
-        linked |= set(re.findall(r'href="(?:\.\./)?([\w-]+)\.html', "".join(reply["whole"].values())))
+        linked |= set(
+            re.findall(r'href="(?:\.\./)?([\w-]+)\.html', reply["whole"]["opening"] + reply["whole"]["main"])
+        )
     assert linked <= set(pages) and {"attention", "why", "week-1"} <= linked
     assert re.findall(r'href="([\w-]+)\.html', reply["regions"]["stages"]) == pages
     assert "A &lt;b&gt;" in reply["regions"]["stages"]
@@ -117,7 +119,7 @@ def test_readers_start_with_the_first_model_and_example(tmp_path):
     reply = answer(site, page="index", regions=["flags"])
     assert reply["link"].startswith("model=readable&text=the%20frog&")
     assert "Try: a duck" in reply["regions"]["flags"]
-    assert 'data-value="text=a%20duck"' in "".join(reply["whole"].values())
+    assert 'data-value="text=a%20duck"' in reply["whole"]["opening"] + reply["whole"]["main"]
 
 
 def test_any_accent_is_legible_in_both_themes():

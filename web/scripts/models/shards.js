@@ -1,4 +1,4 @@
-// The files of a model that `--model` packed into the site. site_builder/models.py writes the shards.
+// The files of a model that `--model` packed into the site. site_builder/site_models.py writes them.
 
 import { carriedBy, hasNoOrigin, readInline } from "../python/carried.js";
 import { download, fileName } from "../python/download.js";
