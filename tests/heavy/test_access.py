@@ -105,15 +105,39 @@ def test_the_code_editor_and_its_error(page, site_url):
     assert_accessible_twice(page, ".code[open]")
 
 
-def test_every_slide_of_a_lecture(page, site_url):
-    open_live(page, site_url + "teach.html")
-    page.get_by_role("button", name="Present").first.click()
+@pytest.mark.parametrize("term", ["#opening .term", "#main > p .term", "figcaption .term"])
+def test_a_definition(page, site_url, term):
+    show(page, site_url, "index", "model=trained")
+    page.locator(term).first.press("Enter")
+    expect(page.locator(":popover-open dfn")).to_be_visible()
+    assert_accessible_twice(page)
+    page.keyboard.press("Escape")
+    expect(page.locator(":popover-open")).to_have_count(0)
+    expect(page.locator(term).first).to_be_focused()
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "width", "scheme"),
+    [
+        ("teach", "Present", 1280, "light"),
+        ("index", "ten-minute tour", 1280, "light"),
+        ("index", "ten-minute tour", 320, "dark"),
+    ],
+)
+def test_every_slide_of_a_lecture(new_page, site_url, name, start, width, scheme):
+    page = new_page(**screen(width, scheme), reduced_motion="reduce")
+    open_live(page, f"{site_url}{name}.html")
+    page.get_by_role("button", name=start).first.click()
     page.wait_for_selector(".slide")
     reach(page)
     seen: list[list[str]] = []
     while (shown := page.locator(".slide").all_inner_texts()) and shown not in seen:
         seen.append(shown)
         assert_accessible(page)
+        for term in page.locator(".slide .term:visible").all()[:1]:
+            term.press("Enter")
+            assert_accessible(page, ":popover-open")
+            page.keyboard.press("Escape")
         page.keyboard.press("PageDown")
         reach(page)
     assert len(seen) > 5

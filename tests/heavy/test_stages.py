@@ -6,7 +6,7 @@ from transformers import AutoTokenizer
 
 import tinylm
 from tests.tinylm.lab.drawn import act, figure, of_class, words
-from tests.tinylm.lab.stage_checks import STAGES, RealModelChecks, assert_true_and_small, bring, finish_jobs
+from tests.tinylm.lab.stage_checks import MARKUP, RARE, STAGES, RealModelChecks, assert_true_and_small, bring, cosines_with_cat, finish_jobs, pressed
 from tinylm import chat
 from tinylm.lab import jobs, models, supplies
 from tinylm.lab.experiment import Experiment
@@ -47,6 +47,18 @@ class TestGpt2(LargeModelChecks):
         for column in np.asarray(own.weights["position_embedding"])[1:, position_table.liveliest(own)].T:
             assert np.corrcoef(column[1:], column[:-1])[0, 1] > 0.99
             assert 2 <= np.count_nonzero(np.diff(column[::16] > column.mean())) <= 12
+
+    def test_cat_is_far_more_like_dog_than_like_a_typical_token(self, model):
+        assert cosines_with_cat(model) == pytest.approx((0.55, 0.2), abs=0.025)
+
+    @pytest.mark.parametrize("text", ["the cat sat on the", "One, two, three, four,", RARE, MARKUP])
+    def test_one_head_looks_just_behind_and_one_rests_on_the_first_token(self, model, text):
+        def pattern(label):
+            scene = Scene(act(pressed(model, "attention", label), "type-text", value=text))
+            return np.asarray(scene[scene.attention + "weights"][scene.head])
+
+        assert np.diagonal(pattern("Head 4.11"), -1).min() > 0.5
+        assert pattern("Head 7.2")[1:, 0].mean() > 0.5
 
 
 def said(experiment, message):

@@ -9,6 +9,7 @@ import pytest
 from site_builder.templates import PAGES
 from tests.tinylm.handset.grammar import is_grammatical, sentences
 from tests.tinylm.lab.drawn import act, figure, having, lesson, of_class, tree, words
+from tests.tinylm.lab.stage_checks import cosines_with_cat
 from tinylm import load
 from tinylm.lab.experiment import Experiment
 from tinylm.lab.figures import flat_map, merges, similarity, temperatures
@@ -84,7 +85,7 @@ def test_index_compares_the_real_sizes(model):
     assert [words(row[1]) for row in rows] == [f"{size:,}" for size in sizes]
 
 
-@both_models
+@pytest.mark.parametrize("model", ["tiny", "readable", "trained"])
 def test_index_offers_texts_that_the_model_reads_whole(model):
     for label in [label for label, link in buttons(model, "index") if link.startswith("text=")]:
         assert load(model).tokenizer.decode(Scene(tried(model, "index", label)).ids) == label
@@ -142,6 +143,18 @@ def test_embeddings_the_dog_leaves_the_animals_and_crosses_the_map(model):
     assert math.dist(*(flat_map.places(each, range(len(names)))[dog] for each in (before, after))) > 50
 
 
+def test_embeddings_in_trained_cat_is_far_more_like_dog_than_like_a_typical_word():
+    assert cosines_with_cat("trained") == pytest.approx((0.3, 0), abs=0.05)
+
+
+@pytest.mark.parametrize("model", ["tiny", "readable", "trained"])
+def test_embeddings_the_map_labels_every_spot_and_only_equal_rows_share_one(model):
+    scene = Scene(Experiment(model))
+    for spot in similarity.data(scene)["spots"]:
+        assert spot.offset, spot.label
+        assert len(np.unique(scene["embedding"][spot.ids], axis=0)) == 1, spot.label
+
+
 def test_embeddings_the_rows_of_cat_and_the_read_as_described():
     the, (animal, action, place, outdoors) = load("tiny").weights["embedding"][:2]
     assert animal > 1 and action == place == 0 and outdoors < 0
@@ -197,6 +210,14 @@ def test_positions_off_makes_the_swap_invisible_and_on_makes_it_show(model):
         own, swapped = of_class(figure(experiment, "order"), "bars")
         assert (words(own) == words(swapped)) is are_same
         assert ("identical" in words(figure(experiment, "order"))) is are_same
+
+
+def test_positions_the_swapped_text_shows_its_own_favourite():
+    scene = Scene(Experiment("readable"))
+    favourite = scene["swapped.probabilities"][-1].argmax()
+    assert favourite not in scene.likeliest(4)
+    for bars in of_class(figure(scene.experiment, "order"), "bars"):
+        assert scene.vocabulary[favourite] in map(words, of_class(bars, "token"))
 
 
 @both_models
@@ -308,6 +329,11 @@ def test_mlp_each_head_writes_into_dimensions_kept_free_for_it():
     others |= Scene(Experiment("readable"))["positions"].any(axis=0)
     assert writes.any(axis=1).all()
     assert (writes.sum(axis=0) + others).max() == 1
+
+
+def test_mlp_with_tiny_borrows_a_model_whose_location_neuron_fires():
+    (firing,) = of_class(tree(lesson(Experiment(), "mlp")), "fires")
+    assert words(firing[0]) == "location"
 
 
 def test_mlp_the_location_neuron_needs_both_facts():

@@ -9,7 +9,7 @@ from site_builder.lectures import compile_lecture
 from site_builder.lessons import compile_lesson
 from site_builder.lessons.glossary import Terms, glossary, glossary_templates
 from site_builder.templates import PAGES, lesson_source
-from tests.tinylm.lab.drawn import having, lesson, of_class, tree, words
+from tests.tinylm.lab.drawn import figure, having, lesson, of_class, tree, words
 from tinylm import translation
 from tinylm.lab.experiment import Experiment
 
@@ -52,6 +52,13 @@ def test_a_slide_brings_its_own_definitions():
     (slide,) = compile_lecture("---\ntitle: T\n---\n## One\nWhat?\n\n[waves](#)\n\nA [logit]{.term}.\n").words
     assert 'popovertarget="slide-term-logit"' in slide["answer"]
     assert "anchors=['logit'], prefix='slide-term'" in slide["caption"]
+
+
+def test_a_caption_brings_its_own_definitions_so_that_they_open_in_an_embed():
+    drawn = figure(Experiment("trained"), "pipeline")
+    (term,), (definition,) = of_class(drawn.find(".//figcaption"), "term"), having(drawn, "popover")
+    assert (words(term), term.get("popovertarget")) == ("layer", definition.get("id"))
+    assert "One round of attention" in words(definition)
 
 
 def test_an_unknown_term_is_refused_with_the_nearest():

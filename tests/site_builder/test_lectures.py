@@ -60,7 +60,7 @@ def test_each_slide_draws_its_figure_and_hides_only_what_it_asks_about(title):
 @pytest.mark.parametrize(
     ("title", "token"),
     [
-        ("Guess first", "mat"),
+        ("Guess first", "grass"),
         ("Meaning is a row of numbers", "grass"),
         ("What comes next?", "mat"),
         ("Each word looks back", "grass"),

@@ -53,6 +53,15 @@ def pressed(model, page, label):
     return act(Experiment(model), "try-out", value=button.get("data-value"))
 
 
+def cosines_with_cat(model):
+    """That of “dog”, and the median of all."""
+    scene = Scene(Experiment(model))
+    cat, dog = scene.model.tokenizer.encode(" cat dog")
+    table = np.asarray(scene["embedding"])
+    cosines = table @ table[cat] / np.linalg.norm(table, axis=1) / np.linalg.norm(table[cat])
+    return cosines[dog], np.median(cosines)
+
+
 def finish_jobs():
     while jobs.any_running():
         jobs.take_turn()
@@ -90,7 +99,7 @@ def assert_code_is_run(root, model):
 
 
 def assert_first_mlp_matters(model):
-    whole, without = (Scene(pressed(model, "mlp", label)) for label in ("Ask the model", "First MLP off"))
+    whole, without = (Scene(pressed(model, "mlp", label)) for label in ("With the first MLP", "Without it"))
     assert whole.ids == without.ids
     assert whole.likeliest(1) != without.likeliest(1)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +10,12 @@ from tinylm.arrays import Array
 from tinylm.lab.scene import Scene
 from tinylm.translation import gettext
 
-WIDTH, HEIGHT, MARGIN = 420, 320, 36
+WIDTH, HEIGHT, MARGIN = 400, 380, 36
 LETTER, LINE = 7.4, 14  # the size of a label's characters
 SAME_SPOT = 1.5
 NAMED_IN_A_SPOT = 2
 LONGEST_LABEL = 16
-DIRECTIONS_TRIED = 4
+TILTS, FIRST_TILT = 60, 0.2
 
 Box = tuple[float, float, float, float]  # left, top, width, height
 
@@ -32,13 +31,13 @@ class Spot(NamedTuple):
 
 
 def main_directions(rows: Array) -> list[Array]:
-    """The principal components, by power iteration: the browser would need LAPACK for `np.linalg.svd`.
+    """The first two principal components, by power iteration: the browser would need LAPACK for `np.linalg.svd`.
 
     It works on the rows' products with each other, which are few however wide the model is.
     """
     rest = rows - rows.mean(axis=0)
     directions = []
-    for _ in range(DIRECTIONS_TRIED):
+    for _ in range(2):
         spread = rest @ rest.T
         for _ in range(10):
             spread /= np.trace(spread) or 1
@@ -57,14 +56,26 @@ def _squared_distances(points: Array) -> Array:
     return products.diagonal() + products.diagonal()[:, None] - 2 * products
 
 
+def _unit(values: Array) -> Array:
+    return values / (np.sqrt((values * values).sum()) or 1)
+
+
 @lru_cache(maxsize=2)
 def _map_axes(rows_as_bytes: bytes, width: int) -> Array:
-    """The two main directions that least often put unlike rows close together: (width, 2)."""
+    """The plane of the main directions, tilted until few unlike rows fall close together: (width, 2)."""
     rows = np.array(sorted(set(map(tuple, np.frombuffer(rows_as_bytes).reshape(-1, width).tolist()))))
     apart = _squared_distances(rows)
-    planes = [np.stack(pair, axis=-1) for pair in combinations(main_directions(rows), 2)]
-    near = apart.mean() / 50 or 1
-    return min(planes, key=lambda plane: (apart / (_squared_distances(rows @ plane) + near)).sum())
+    near = apart.mean() / 100 or 1
+    plane = np.stack(main_directions(rows), axis=-1)
+    plane += np.sin(np.arange(plane.size)).reshape(-1, 2) / (5 * width**0.5)  # rows in one spot never part
+    for size in np.linspace(FIRST_TILT, 0, TILTS):
+        points = rows @ plane
+        crowding = apart / (_squared_distances(points) + near) ** 2
+        tilt = rows.T @ (crowding.sum(axis=1)[:, None] * points - crowding @ points)
+        across, down = (plane + size * _unit(tilt - plane @ (plane.T @ tilt))).T
+        across = _unit(across)
+        plane = np.stack([across, _unit(down - across * (across @ down))], axis=-1)
+    return plane
 
 
 def places(scene: Scene, ids: Iterable[int]) -> dict[int, list[float]]:

@@ -9,6 +9,7 @@ from tinylm.lab.tensors import SWAPPED
 
 SWAPS_OFFERED = 30
 TOKENS_SHOWN = 12
+LISTED = 4
 
 
 def data(scene: Scene) -> dict[str, Any]:
@@ -16,7 +17,9 @@ def data(scene: Scene) -> dict[str, Any]:
         return {}
     own, swapped = (scene.row(run + "probabilities", scene.last) for run in ("", SWAPPED))
     first = max(0, min(scene.swap - 2, scene.last + 1 - TOKENS_SHOWN))
+    favourites = [*scene.likeliest(LISTED - 1), int(swapped.argmax()), *scene.likeliest(LISTED)]
     return {
+        "listed": list(dict.fromkeys(favourites))[:LISTED],
         "swaps": sorted({scene.swap, *scene.swaps[-SWAPS_OFFERED:]}),
         "shown": range(first, min(first + TOKENS_SHOWN, scene.last + 1)),
         "gap": float(np.abs(own - swapped).max()),
