@@ -6,7 +6,17 @@ from transformers import AutoTokenizer
 
 import tinylm
 from tests.tinylm.lab.drawn import act, figure, of_class, words
-from tests.tinylm.lab.stage_checks import MARKUP, RARE, STAGES, RealModelChecks, assert_true_and_small, bring, cosines_with_cat, finish_jobs, pressed
+from tests.tinylm.lab.stage_checks import (
+    MARKUP,
+    RARE,
+    STAGES,
+    RealModelChecks,
+    assert_true_and_small,
+    bring,
+    cosines_with_cat,
+    finish_jobs,
+    pressed,
+)
 from tinylm import chat
 from tinylm.lab import jobs, models, supplies
 from tinylm.lab.experiment import Experiment

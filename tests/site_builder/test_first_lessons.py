@@ -37,10 +37,14 @@ def test_no_prose_parts_a_try_box_from_its_figure(model):
     root = drawn(model)
     boxes, figures = of_class(root, "try"), having(root, "data-figure")
     inner = {part for whole in boxes + figures for part in whole.iter("p")}
-    flow = [each for each in root.iter() if each in boxes + figures or (each.tag == "p" and each not in inner)]
+    flow = [
+        each for each in root.iter() if each in boxes + figures or (each.tag == "p" and each not in inner)
+    ]
     above = [before for before, each in pairwise(flow) if each in boxes[1:]]  # the first stands over the bar
     assert above and [words(each) for each in above if each not in figures] == []
 
 
 def test_a_text_of_unknown_words_is_told_the_known_ones():
-    assert "the, cat, dog, sat, ran, on, mat, grass" in words(figure(Experiment(text="hello you"), "pipeline"))
+    assert "the, cat, dog, sat, ran, on, mat, grass" in words(
+        figure(Experiment(text="hello you"), "pipeline")
+    )

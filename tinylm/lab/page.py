@@ -26,6 +26,8 @@ from tinylm.lab.places import READER, Places
 from tinylm.lab.rendering import Renderer
 from tinylm.lab.scene import NothingToShow, Scene
 
+_TERM = re.compile(r'<span data-term="([a-z0-9-]+)">([^<]*)</span>')
+
 
 def page_titles(environment: Environment) -> dict[str, str]:
     """The site's pages in order. The builder writes them into the template "pages.html"."""
@@ -89,6 +91,16 @@ class Page(Renderer):
         if model.name in course.setup.edited:
             model = replace(model, name=course.setup.origin(model.name))
         return self.block(self.template, block, model=model)
+
+    def figure(self, name: str, /, **options: Any) -> Markup:
+        """A term that it marks with `data-term` opens its definition, which the figure brings along."""
+        html = super().figure(name, **options)
+        if not (anchors := {anchor for anchor, _ in _TERM.findall(html)}):
+            return html
+        glossary = partial(self.block, "glossary.html", prefix=f"{name}-term")
+        opened = _TERM.sub(lambda term: glossary("term", anchor=term[1], words=Markup(term[2])), html)
+        before, end, after = Markup(opened).rpartition("</figure>")
+        return before + glossary("used", anchors=anchors) + end + after
 
     def pinned(self, place: str, link: str, figure: str) -> Markup:
         """A figure with a state of its own, which begins as the link's."""

@@ -103,7 +103,7 @@ def spots(scene: Scene, by_importance: list[int]) -> list[Spot]:
             group.append(id)
         else:
             groups.append([id])
-    taken: list[Box] = [(points[group[0]][0] - 3, points[group[0]][1] - 3, 6, 6) for group in groups]
+    taken: list[Box] = [(points[group[0]][0] - 8, points[group[0]][1] - 3, 16, 6) for group in groups]
     found: list[Spot] = []
     for group in groups:
         label = " ".join(scene.vocabulary[id][:LONGEST_LABEL] for id in group[:NAMED_IN_A_SPOT])
