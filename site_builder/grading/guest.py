@@ -23,9 +23,7 @@ for name in list(sitecustomize.DEFERRED):
 
 # Compiled modules cannot be loaded once there are no files. What a first mistake imports is worth having too.
 __import__("numpy.linalg._umath_linalg")
-__import__(
-    "selectors"
-)  # for np.testing and doctest. Importing it polls, which the gate would stop
+__import__("selectors")  # for np.testing and doctest. Importing it polls, which the gate would stop
 run("def f(): return np.ones(2) @ np.ones(3)", "f", [[]])
 numpy.random.seed(0)
 gc.freeze()

@@ -82,8 +82,10 @@ def test_all_that_changes_with_the_state_is_inside_a_region(name):
     assert fixed_part(Experiment()) == fixed_part(Experiment("readable", ""))
 
 
-def test_with_tiny_the_mlp_page_shows_the_ledger_and_offers_the_other_model():
+def test_with_tiny_the_mlp_page_shows_the_ledger_and_the_other_models_neurons():
     root = tree(lesson(Experiment(), "mlp"))
     assert having(root.find(".//*[@data-figure='ledger']"), "data-cell")
     assert "has no MLP" in words(root)
-    assert root.find(".//button[@data-action='use-model']").get("data-value") == "readable"
+    assert [words(each) for each in of_class(root, "place-model")] == ["readable", "readable"]
+    alone = tree(page(Experiment()).figure("neurons"))
+    assert alone.find(".//button[@data-action='use-model']").get("data-value") == "readable"

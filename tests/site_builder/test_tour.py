@@ -5,7 +5,7 @@ import pytest
 from site_builder.course import read_course
 from site_builder.templates import site_environment
 from tests.site_builder.test_lectures import favourite, scene_of
-from tests.tinylm.lab.drawn import act, figure, having, lesson, of_class, tree
+from tests.tinylm.lab.drawn import act, figure, having, lesson, of_class, tree, words
 from tests.tinylm.lab.stage_checks import bring
 from tinylm.lab import models
 from tinylm.lab.experiment import Experiment
@@ -52,4 +52,6 @@ def test_the_example_offered_to_a_real_model_does_repeat_a_token(name):
     start = Experiment(bring("EleutherAI/pythia-14m"), "One two")
     (example,) = having(of_class(figure(start, name), "empty")[0], "data-action")
     assert Scene(act(start, "type-text", value=example.get("data-value"))).twins
+    assert "are different tokens" in words(figure(Experiment(start.model), name))
+    assert "are different tokens" not in words(figure(start, name))
     models.release_models("")

@@ -31,7 +31,7 @@ class Spot(NamedTuple):
 
 
 def main_directions(rows: Array) -> list[Array]:
-    """The first two principal components, by power iteration: the browser would need LAPACK for `np.linalg.svd`.
+    """Two principal components, by power iteration: the browser would need LAPACK for `np.linalg.svd`.
 
     It works on the rows' products with each other, which are few however wide the model is.
     """
