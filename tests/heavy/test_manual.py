@@ -8,11 +8,14 @@ import sys
 from pathlib import Path
 from urllib.request import urlopen
 
+from site_builder.course import read_course
+from site_builder.models import pack_models
 from site_builder.one_file import ONE_FILE
-from tests.manual.reading import ROOT, blocks, table
+from tests.manual.reading import ROOT, blocks, quoted, table
 from tests.manual.running import DOWNLOADING, INSTALLING, commands, run_python
 from tinylm.lab.exercises.hand_in import HandIn, as_file
 from tinylm.lab.exercises.seeds import seed_of
+from tinylm.lab.models import Offer
 from tinylm.lab.training.fables import fables
 
 TINYLM = [sys.executable, "-c", "from site_builder.cli import main; main()"]
@@ -48,6 +51,12 @@ def test_the_python_that_downloads():
     run_python(examples)
 
 
+def test_the_sizes_of_packed_models():
+    stated = {quoted(id)[0]: size for id, _, size in table("docs/models.md", "Real models", "Hub id")}
+    packed = pack_models(list(stated), read_course())
+    assert {model.name: f"{Offer.megabytes(model.size)} MB" for model in packed} == stated
+
+
 def test_every_tinylm_command_in_one_folder(tmp_path):
     (tmp_path / "book.txt").write_text(fables(), encoding="utf-8")
     (tmp_path / "hand-ins").mkdir()
@@ -57,13 +66,13 @@ def test_every_tinylm_command_in_one_folder(tmp_path):
         said += run([*TINYLM, *arguments], tmp_path, PYTHONPATH=str(ROOT))
         assert "--offline" not in arguments or (tmp_path / "site" / ONE_FILE).exists()
     assert re.search(r"^validation loss \d\.\d{3}$", said, re.MULTILINE)
-    assert f"into {table('docs/models.md', 'Real models', 'Hub id')[0][2]}" in said
     assert "ada" in (tmp_path / "marks.csv").read_text(encoding="utf-8")
     for made in (
         "package.zip",
         "sheets/worksheets.html",
         "sheets/answer-key.html",
         "my-course/locales/de.po",
+        "my-course/models/mine/model.safetensors",
     ):
         assert (tmp_path / made).exists()
 

@@ -1,4 +1,4 @@
-"""The manual's tables say what the code holds, and leave nothing out."""
+"""The manual's tables and claims say what the code holds, and leave nothing out."""
 
 import click
 import pytest
@@ -68,3 +68,25 @@ def test_every_option_of_every_command_is_mentioned():
     for name, command in cli.main.commands.items():
         options = [each.opts[0] for each in command.params if isinstance(each, click.Option)]
         assert [each for each in (f"tinylm {name}", *options) if each not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "likelier", "than"),
+    [
+        ("the cats on the mat", "are", "is"),
+        ("the cats on the dog", "is", "are"),
+        ("the cat sat on the mat", ".", "sat"),
+        ("the cat jumped on the mat", "sat", "."),
+    ],
+)
+def test_the_limits_of_readable(text, likelier, than):
+    model = tinylm.load("readable")
+    logits = model.run(model.tokenizer.encode(text))["logits"][-1]
+    assert logits[model.tokenizer.encode(likelier)[-1]] > logits[model.tokenizer.encode(than)[-1]]
+
+
+def test_tiny_needs_its_positions_for_grass():
+    model = tinylm.load("tiny")
+    ids = model.tokenizer.encode("the cat ran on the")
+    without = model.generate(ids, 1, hook=lambda name, value: value * (name != "positions"))
+    assert model.generate(ids, 1) == model.tokenizer.encode("grass") != without
