@@ -5,7 +5,7 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tinylm.arguments import listed, string, whole
 from tinylm.errors import InputError
@@ -14,6 +14,7 @@ WORD_START = "▁"
 
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"  # soft hyphen, zero-width and direction marks, BOM
 _PLAIN = str.maketrans("‘’“”", "''\"\"", _INVISIBLE)
+_MANY_ACCENTS = re.compile(r"[^\w\x00-\x7f]{100,}")  # or other signs, which come to no harm
 
 
 class Piece(NamedTuple):
@@ -23,9 +24,22 @@ class Piece(NamedTuple):
     id: int | None
 
 
+def normal_form(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """`unicodedata.normalize`, whose own ordering of a heap of accents takes quadratic time."""
+    if unicodedata.is_normalized(form, text):
+        return text
+    return unicodedata.normalize(form, _MANY_ACCENTS.sub(lambda heap: _in_order(heap[0]), text))
+
+
+def _in_order(accents: str) -> str:
+    apart = "".join(unicodedata.normalize("NFD", character) for character in accents)
+    groups = groupby(apart, lambda character: unicodedata.combining(character) > 0)
+    return "".join("".join(sorted(group, key=unicodedata.combining)) for _, group in groups)
+
+
 def normalise(text: str) -> str:
     """Make text plain: "The\u00a0“Cat”" becomes 'the "cat"'."""
-    return unicodedata.normalize("NFKC", text.translate(_PLAIN)).lower()
+    return normal_form("NFKC", text.translate(_PLAIN)).lower()
 
 
 def _kind(character: str) -> str:

@@ -1,6 +1,7 @@
 """Whole words and subwords, on clean text and on whatever a reader may paste."""
 
 import time
+import unicodedata
 from string import ascii_lowercase
 
 import pytest
@@ -9,6 +10,8 @@ from hypothesis import strategies as st
 
 import tinylm
 from tinylm import InputError
+from tinylm.bytelevel.cutting import composed
+from tinylm.learned.tokenizers import clean
 from tinylm.tokenizers import SubwordTokenizer, normalise
 
 quick = settings(max_examples=100, derandomize=True, deadline=None)
@@ -111,3 +114,12 @@ def test_a_long_text_takes_near_linear_time(tokenizer, unit):
     start = time.process_time()
     tokenizer.encode(text)
     assert time.process_time() - start < 2  # about 0.1 s; a quadratic split takes minutes
+
+
+@pytest.mark.parametrize(("tidy", "form"), [(normalise, "NFKC"), (clean, "NFC"), (composed, "NFC")])
+def test_a_heap_of_accents_reaches_pythons_slow_ordering_already_in_order(tidy, form, monkeypatch):
+    heap, normalize, given = "e" + "\u0301\u0323\u0f73" * 200, unicodedata.normalize, []
+    monkeypatch.setattr(unicodedata, "normalize", lambda *both: given.append(both[1]) or normalize(*both))
+    assert tidy(heap) == normalize(form, heap)
+    classes = list(map(unicodedata.combining, max(given, key=len)))
+    assert len(classes) > 600 and classes == sorted(classes)

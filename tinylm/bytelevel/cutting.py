@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from itertools import groupby
 
 from tinylm.bytelevel.characters import COMPOSING, DIGITS, LETTERS, NUMBERS, SPACES, StandIns
+from tinylm.tokenizers import normal_form
 
 
 def _plain(character: str) -> str:
@@ -41,12 +41,4 @@ def composed(text: str) -> str:
     if unicodedata.is_normalized("NFC", text):
         return text
     runs = _IS_COMPOSING.cut(text, _RUNS)
-    return "".join(_composed_run(run) if run[0] in COMPOSING else run for run in runs)
-
-
-def _composed_run(run: str) -> str:
-    if len(run) > 100:  # Python's own ordering of accents takes quadratic time
-        apart = "".join(unicodedata.normalize("NFD", character) for character in run)
-        groups = groupby(apart, lambda character: unicodedata.combining(character) > 0)
-        run = "".join("".join(sorted(group, key=unicodedata.combining)) for _, group in groups)
-    return unicodedata.normalize("NFC", run)
+    return "".join(normal_form("NFC", run) if run[0] in COMPOSING else run for run in runs)

@@ -1,7 +1,6 @@
 """Tokenizers whose vocabulary came from a training text."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 from tinylm.arguments import listed
@@ -9,7 +8,7 @@ from tinylm.bpe import Pair
 from tinylm.bytelevel.alphabet import to_symbols
 from tinylm.bytelevel.labels import label
 from tinylm.bytelevel.merging import merge
-from tinylm.tokenizers import Piece, Tokenizer, WordTokenizer
+from tinylm.tokenizers import Piece, Tokenizer, WordTokenizer, normal_form
 
 RARE = "⟨rare⟩"  # no word can be spelt like this: `runs` would cut it in three
 
@@ -21,7 +20,7 @@ STRETCH = re.compile(rf" ?(?:[^{_SPACES}{_SIGNS}0-9]{{1,24}}|[0-9]{{1,3}}|[{_SIG
 
 def clean(text: str) -> str:
     """Remove differences that nobody can see: byte order marks, kinds of line ending, loose accents."""
-    return unicodedata.normalize("NFC", text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"))
+    return normal_form("NFC", text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def shown(text: str) -> str:
