@@ -43,6 +43,11 @@ def figure(page: Page, name: str) -> Locator:
     return page.locator(f"[data-figure={name}]").first
 
 
+def stop_at(shown: Locator) -> None:
+    """Scroll to a figure, which starts its run if it has one."""
+    shown.evaluate("figure => figure.scrollIntoView({block: 'center'})")
+
+
 def cell(within: Page | Locator, address: str) -> Locator:
     return within.locator(f'[data-cell="{address}"]:visible').first
 

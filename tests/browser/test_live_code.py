@@ -53,7 +53,7 @@ def test_the_editor_indents_marks_a_mistake_and_lets_the_keyboard_leave(page, si
     section = run(page, UNEMBED, DOUBLED.replace("table.mT", "table"))
     expect(section.locator(".at-fault")).to_contain_text("2 * x @ table")
     expect(section.locator(".code-failure")).to_contain_text("should have 4 rows")
-    expect(page.locator(".code-notice")).to_contain_text("The figures show the original code")
+    expect(page.locator(".code-state")).to_contain_text("The figures show the original code")
 
     field = section.locator("textarea")
     field.fill("if x:")

@@ -9,7 +9,7 @@ import torch
 
 import tinylm
 from tests.heavy.test_transformers import PYTHIA, reference
-from tests.tinylm.lab.drawn import lesson
+from tests.tinylm.lab.drawn import lesson, tree, words
 from tests.tinylm.lab.investigate.reader import Reader
 from tests.tinylm.lab.test_figures import assert_sound
 from tinylm import analysis, fast, interventions
@@ -90,6 +90,24 @@ def test_gpt2_gives_the_drink_to_mary(gpt2):
         for layer in range(7)
     )
     assert leads["after layer 8"][last] < -1.5 < 3 < leads["after layer 8"][name]
+
+
+@pytest.mark.parametrize("name", [GPT2, SMOL, PYTHIA])
+def test_the_difference_between_two_capitals_goes_from_the_country_to_the_last_token(name):
+    models.add(tinylm.load(name))
+    reader = Reader(f"model={name}")
+    buttons = tree(lesson(reader.experiment, "why")).iter("button")
+    reader.do("try-out", "", next(b for b in buttons if words(b) == "France and Italy").get("data-value"))
+    assert "lead of ▁Paris over ▁Rome" in reader.reads("contrast")
+    reader.do("start-sweep", "patching")
+    reader.wait()
+    own = reader.scene.value("lead", ())
+    _, first, *_, last = reader.table("patching").values()
+    models.release_models("")
+    assert [[lead < own - 0.1 for lead in row] for row in (first, last)] == [
+        [False, False, False, True, False],
+        [False, False, False, False, True],
+    ]
 
 
 class Hooked:

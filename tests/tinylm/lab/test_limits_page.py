@@ -93,8 +93,8 @@ def test_every_button_of_the_lesson_sets_a_field_that_a_figure_reads():
     plain = lesson(START, "limits")
     values = [each.get("data-value") for box in of_class(tree(plain), "try") for each in box.iter("button")]
     unchanged = [value for value in values if lesson(act(START, "try-out", "", value), "limits") == plain]
-    assert len(values) == 12
-    assert unchanged == ["field=merges:50&field=tokenizer:small", "field=noted:zoe&field=note:true"]
+    assert len(values) == 9
+    assert unchanged == ["field=noted:zoe&field=note:true"]
 
 
 def test_the_less_a_start_leaves_open_the_fewer_the_endings():
@@ -105,7 +105,7 @@ def test_the_less_a_start_leaves_open_the_fewer_the_endings():
     assert data(press(START, "endings", "Draw again"), "endings")["texts"] != data(START, "endings")["texts"]
 
 
-def test_the_animal_is_chance_and_its_sound_all_but_certain():
+def test_the_animal_is_open_and_its_sound_all_but_certain():
     drawn = endings.endings(subject_of(Scene(START)), endings.START, 0)
     assert all(ending[0].chance < 0.2 and ending[-2].chance > 0.95 for ending in drawn)
 

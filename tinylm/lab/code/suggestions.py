@@ -143,7 +143,7 @@ _ALL = (
         r"self\.dart\(position\)",
         "0.0",
         translatable("Make every dart land at 0. What will the model write when it draws at random?"),
-        translatable("The likeliest token always lies first on the line. All the chance was in the dart."),
+        translatable("The likeliest token always lies first on the line. Only the dart was random."),
         ON_THE_WRITING,
     ),
 )

@@ -12,10 +12,11 @@ from tinylm.translation import translatable
 
 SHOWN = 8
 NARROWEST = 0.002  # of the stretches that are drawn one by one
+LETTER = 0.0105  # the share of the line that one letter of a label takes
 WIDEST_TOP_K = 100  # on the slider: more can be typed
 
 
-@derived(translatable("chance after the cut"), "vocabulary")
+@derived(translatable("probability after the cut"), "vocabulary")
 def cut_chances(scene: Scene) -> Array:
     sampler = scene.experiment.sampler
     return cut(scene.row("probabilities", scene.last), sampler.top_k, sampler.top_p)
@@ -28,12 +29,14 @@ def data(scene: Scene) -> dict[str, Any]:
     ids = scene.likeliest(SHOWN)
     wide = ranked(chances, max(1, int(np.count_nonzero(chances > NARROWEST))))
     widths = chances[wide]
+    has_room = [width > LETTER * len(scene.vocabulary[id]) for id, width in zip(wide, widths, strict=True)]
     return {
         "ids": ids if drawn in ids else [*ids[:-1], drawn],
         "stays": survivors(scene.row("probabilities", scene.last), sampler.top_k, sampler.top_p),
         "dart": dart,
         "drawn": drawn,
         "stretches": zip(wide, np.cumsum(widths) - widths, widths, strict=True),
+        "labelled": [*has_room, False].index(False),
         "tail": max(0.0, 1 - float(widths.sum())),
         "in_tail": int(np.count_nonzero(chances)) - len(wide),
         "widest_top_k": min(WIDEST_TOP_K, len(chances)),

@@ -70,13 +70,8 @@ def data(scene: Scene) -> dict[str, Any]:
     prompt, key = _prompt_only(scene), _key(scene)
     if not scene.is_hand_set:
         job = jobs.find(JOB, key)
-        return {
-            "continuations": (job and job.latest) or _unwritten(prompt),
-            "steps": STEPS,
-            "is_begun": bool(job),
-            "is_running": bool(job and job.is_running),
-        }
+        return {"continuations": (job and job.latest) or _unwritten(prompt), "steps": STEPS, "job": job}
     if key not in _latest:
         _latest.clear()
         *_, _latest[key] = _write_both(prompt)
-    return {"continuations": _latest[key], "steps": STEPS, "is_begun": True, "is_running": False}
+    return {"continuations": _latest[key], "steps": STEPS}

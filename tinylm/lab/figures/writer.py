@@ -33,7 +33,7 @@ def _is_rerun(scene: Scene) -> bool:
 
 @lru_cache(maxsize=2)
 def _remembered(state: Hashable) -> dict[tuple[int, ...], float]:
-    """The chance of the last token of each text in view, for as long as the model stays as it is."""
+    """The probability of the last token of each text in view, for as long as the model stays as it is."""
     return {}
 
 
@@ -63,10 +63,13 @@ def chances_then(scene: Scene, positions: range) -> dict[int, float]:
 
 def data(scene: Scene) -> dict[str, Any]:
     name, row = "probabilities", scene.position - 1
-    if _is_rerun(scene):
+    is_ahead = not scene.experiment.written and scene.experiment.token is None  # nothing to look back at yet
+    if is_ahead:
+        row = scene.last
+    elif _is_rerun(scene):
         name, row = THEN + name, len(scene.seen_before(scene.position)) - 1
     alternatives = ranked(scene.row(name, row), ALTERNATIVES).tolist() if row >= 0 else []
-    if alternatives and (own := scene.ids[scene.position]) not in alternatives:
+    if alternatives and not is_ahead and (own := scene.ids[scene.position]) not in alternatives:
         alternatives[-1] = own
     view, written = text_window(scene, "writer"), scene.experiment.written
     clusters = [
@@ -82,6 +85,7 @@ def data(scene: Scene) -> dict[str, Any]:
         "first_written": len(scene.ids) - len(written),
         "repeating": loop_length(scene.all_ids) if written else 0,
         "has_ended": bool(written) and written[-1] in stop_ids(scene.model.tokenizer),
+        "is_ahead": is_ahead,
         "alternatives": alternatives,
         "name": name,
         "row": row,

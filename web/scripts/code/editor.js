@@ -28,7 +28,7 @@ function makeEditor(host, value, { onInput, onRun }) {
   shadow.append(Object.assign(document.createElement("style"), { textContent: styles }));
   const editor = createEditor(
     shadow,
-    { language: "python", value, tabSize: 4, wordWrap: matchMedia("(max-width: 40rem)").matches },
+    { language: "python", value, tabSize: 4 },
     editorCommands({ ...defaultKeymap, "mod+enter": () => (onRun(), true) }),
     editHistory(),
   );

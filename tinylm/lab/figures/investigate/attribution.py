@@ -50,7 +50,7 @@ def directed(scene: Scene) -> analysis.Study:
     return study
 
 
-@derived(translatable("part of the lead"), "lead_part")
+@derived(translatable("share of the lead"), "lead_part")
 def lead_by_part(scene: Scene) -> Array:
     def in_a_row() -> Array:
         found = analysis.attribute(directed(scene), contrast_of(scene))
@@ -111,4 +111,4 @@ def data(scene: Scene) -> dict[str, Any]:
 def attribution_tables(scene: Scene) -> Iterator[Table]:
     title = gettext("lead of %(token)s over %(rival)s") % labels_of(scene)
     parts = zip((heading.text for heading in lead_part(scene)), scene["lead_by_part"].tolist(), strict=True)
-    yield [["", gettext("part of the lead")], *parts, [title, scene.value("lead", ())]]
+    yield [["", gettext("share of the lead")], *parts, [title, scene.value("lead", ())]]

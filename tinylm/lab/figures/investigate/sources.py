@@ -41,7 +41,7 @@ def shares(scene: Scene, part: Part) -> Array:
     return split_of(scene, part).parts
 
 
-@derived(translatable("part of the lead"), "lead_source")
+@derived(translatable("share of the lead"), "lead_source")
 def lead_by_source(scene: Scene) -> Array:
     return shares(scene, picked(scene))
 
@@ -93,7 +93,7 @@ def sources_tables(scene: Scene) -> Iterator[Table]:
     cause = gettext("neuron output") if part.head is None else gettext("attention weight")
     lines = zip(lead_source(scene), scene.part(*_causes(scene, part)).tolist(), values.tolist(), strict=False)
     yield [
-        [part.name, "", cause, gettext("part of the lead")],
+        [part.name, "", cause, gettext("share of the lead")],
         *([i, heading.text, *numbers] for i, (heading, *numbers) in enumerate(lines)),
         ["", gettext("constant"), "", constant],
         ["", gettext("total"), "", scene.value("lead_by_part", (part.number,))],
