@@ -144,10 +144,10 @@ def test_the_head_follows_the_noun_and_its_switch_breaks_the_answer():
     assert "from they to cats, and the model says purred" in caption(
         press(swapped, "pronoun", "they"), "pronoun"
     )
-    off = press(START, "pronoun", "layer 0")
+    off = press(START, "pronoun", "Head 0.2")
     assert off.model == "trained"
     assert "barked" not in caption(off, "pronoun")
-    assert not press(off, "pronoun", "layer 0").off
+    assert not press(off, "pronoun", "Head 0.2").off
 
 
 @pytest.mark.parametrize(
@@ -273,7 +273,7 @@ def test_the_answer_is_as_good_as_the_note(name, note, verdict):
 
 
 def test_the_note_is_not_read_without_the_head_that_copies():
-    assert "Wrong" in words(figure(press(START, "note", "layer 1"), "note"))
+    assert "Wrong" in words(figure(press(START, "note", "Head 1.2"), "note"))
 
 
 def test_a_real_model_continues_each_prompt_and_the_readers_own():
