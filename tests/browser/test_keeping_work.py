@@ -118,9 +118,9 @@ def test_each_tab_comes_back_to_its_own_run(page, site_url):
     tabs = [page, page.context.new_page()]
     for steps, tab in enumerate(tabs, 3):
         open_live(tab, f"{site_url}training.html#{fields(**SMALL | {'steps': steps})}")
-    for tab, button in zip(tabs, ["Start", "Start again"], strict=True):
+    for tab in tabs:
         tab.bring_to_front()
-        press(tab, "training_run", button)
+        press(tab, "training_run", "Start")
         adopted(tab)
     for steps, tab in enumerate(tabs, 3):
         tab.reload()

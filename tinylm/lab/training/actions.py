@@ -137,7 +137,8 @@ def kept_elsewhere(name: str, data: bytes) -> bool:
     """Another tab has stored this. If it is the shelf, this tab would otherwise write its old one over it."""
     from tinylm.lab.training import shelf
 
-    ask_again(name)
+    if name == shelf.NAME or name.startswith(models.OWN):
+        ask_again(name)
     return name == shelf.NAME
 
 

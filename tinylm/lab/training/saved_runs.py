@@ -1,6 +1,6 @@
 """A run in the browser's storage. Each tab saves its own, so that none writes over another's."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from tinylm.lab import supplies
 from tinylm.lab.training.run import Run
@@ -16,11 +16,18 @@ def _names() -> list[str]:
     return [f"{UNLISTED}-{id}" for id in supplies.tab_ids()]
 
 
+@cache
+def _latest() -> str:
+    """Asked once, so that a run begun in another tab does not turn up in this one."""
+    runs = Shelf.read().runs
+    return runs[0].name if runs else UNLISTED
+
+
 def left_behind() -> Run | None:
-    """This tab's run, or until it has one, the latest of any tab."""
+    """This tab's run, or until it has one, the latest from before."""
     listed = [run.name for run in Shelf.read().runs]
-    own = [name for name in _names() if name in listed]
-    return _opened(supplies.kept([*own, *listed, UNLISTED][0]) or b"")
+    own = next((name for name in _names() if name in listed), None)
+    return _opened(supplies.kept(own or _latest()) or b"")
 
 
 def entry(run: Run) -> SavedRun:

@@ -21,6 +21,7 @@ def forget_everything():
     for held in (jobs._jobs, supplies._kept, supplies._outbox, supplies._unstored):
         held.clear()
     saved_runs._opened.cache_clear()
+    saved_runs._latest.cache_clear()
 
 
 class Tab:
