@@ -23,7 +23,7 @@ export function startRunsInView(lab) {
     );
     if (isOccupied || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     const button = all("#main [data-starts-itself]").find(isLookedAt);
-    if (!button || placeOf(button) !== READER || lab.places.current !== READER) return;
+    if (!button || placeOf(button) !== READER || lab.place.name !== READER) return;
     const { action = "", name = "" } = button.dataset;
     const run = `${action} ${name} ${lab.link}`;
     if (run !== lastStarted) lab.act({ do: action, name });
