@@ -11,11 +11,12 @@ from tinylm.arrays import Array, Weights
 from tinylm.errors import InputError
 
 LARGEST_WEIGHT = 1e38  # within float32
+AN_EDIT = {("embedding", (7, 2)): 3.0}
 
 
-def wrong(code: str, name: str, value: object) -> InputError:
+def wrong(code: str, name: str, value: object, **more: object) -> InputError:
     """The value is quoted as Python writes it, so that "3" can be told from 3."""
-    return InputError(code, name=name, value=reprlib.repr(value))
+    return InputError(code, name=name, value=reprlib.repr(value), **more)
 
 
 def is_whole(value: object) -> bool:
@@ -90,14 +91,14 @@ def cells_by_weight(
 ) -> dict[str, dict[tuple[int, ...], float]]:
     """Sort edits by the weight that they change. Each must put a finite number in one cell."""
     if not isinstance(edits, Mapping):
-        raise wrong("bad_edit", "edits", edits)
+        raise wrong("bad_edit", "edits", edits, example=AN_EDIT)
     cells: dict[str, dict[tuple[int, ...], float]] = {}
     for key, value in edits.items():
         match key:
             case (str(name), tuple(at)) if all(map(is_whole, at)):
                 address = f"{name}:{','.join(map(str, at))}"
             case _:
-                raise wrong("bad_edit", "edits", {key: value})
+                raise wrong("bad_edit", "edits", {key: value}, example=AN_EDIT)
         if name not in weights or not Address(name, at).is_cell_of(weights[name]):
             raise InputError("unknown_weight", address=address)
         if not abs(number(address, value)) < LARGEST_WEIGHT:

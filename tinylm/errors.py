@@ -22,7 +22,7 @@ WORDING = {
     "needs_model": translatable("%(name)s must be a model, such as `tinylm.load` returns, not %(value)s."),
     "needs_hook": translatable("%(name)s must be a function of a name and a value, not %(value)s."),
     "bad_hook_result": translatable("The hook returned %(value)s for “%(name)s”, whose shape is %(shape)s."),
-    "bad_edit": translatable('%(name)s must look like {("embedding", (7, 2)): 3.0}, not %(value)s.'),
+    "bad_edit": translatable("%(name)s must look like %(example)s, not %(value)s."),
     "bad_logits": translatable("No token can be chosen, because some logits are NaN."),
     "tokenizer_not_json": translatable("tokenizer.json is cut short, or is not JSON, at line %(line)s."),
     "tokenizer_mangled": translatable("tokenizer.json is damaged (at “%(part)s”)."),
