@@ -22,7 +22,10 @@ random_experiments = pytest.mark.parametrize(
 
 def drawn_cells(experiment):
     """Each number on any page: its address, and what is printed there."""
-    cells = having(tree(everything(experiment)), "data-cell")
+    root = tree(everything(experiment))
+    for borrowed in having(root, "data-place"):  # drawn from a state of its own
+        borrowed.clear()
+    cells = having(root, "data-cell")
     return sorted({(read_address(each.get("data-cell")), words(each)) for each in cells})
 
 

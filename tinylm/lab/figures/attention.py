@@ -16,7 +16,7 @@ HEIGHT = 64
 FAINTEST, FAINTEST_OF_OTHERS = 0.01, 0.25
 MOST_IN_A_TABLE = 6
 WIDEST_LINE = 950  # beyond this, only some tokens of a trained model's text get arcs
-NEIGHBOURS, FAVOURITES = 4, 4
+NEIGHBOURS, FAVOURITES = 8, 4
 ROWS_PICTURED = 32
 
 
