@@ -114,12 +114,7 @@ class Site:
             "site": {
                 "build": UNSTAMPED,
                 "pages": list(course.lessons),
-                "assets": [
-                    shell.script,
-                    shell.editor,
-                    *shell.styles.font_urls,
-                    *shell.runtime.for_offline_copy,
-                ],
+                "assets": [shell.script, *shell.styles.font_urls, *shell.runtime.for_offline_copy],
                 "editor": shell.editor,
                 "longestText": limits.TEXT_CHARACTERS,
                 "models": self.models.manifest(),

@@ -28,7 +28,7 @@ PAGE_PARTS = {
     WHY: ("why.", "recorded_scene.", "parts/why."),
 }
 PAGES = "pages"
-ON_DEMAND = (REST,)  # left out of the offline copy: it is large, and only the reader's own imports need it
+ON_DEMAND = (REST,)  # left out of the offline copy: it is large, and only the reader's own code needs it
 
 
 def part_of(path: str, is_rehearsed: bool) -> str:

@@ -128,6 +128,38 @@ def test_each_tab_comes_back_to_its_own_run(page, site_url):
         assert step_shown(tab) == steps
 
 
+def test_a_list_of_models_that_could_not_be_read_is_not_written_over(page, site_url):
+    open_live(page, f"{site_url}training.html#{fields(**SMALL)}")
+    press(page, "training_run", "Start")
+    first = adopted(page)
+    other = page.context.new_page()
+    other.add_init_script("IDBObjectStore.prototype.get = () => { throw new Error(); }")
+    open_live(other, f"{site_url}training.html#{fields(**SMALL, seed=1)}")
+    press(other, "training_run", "Start")
+    adopted(other)
+    expect(figure(other, "own_models")).to_contain_text("will not store")
+    page.reload()
+    reach(page)
+    expect(figure(page, "own_models").locator("li code")).to_have_text([first])
+
+
+def test_a_full_storage_costs_a_download_nothing(page, site_url, hub, small):
+    page.add_init_script(
+        "IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError'); }"
+    )
+
+    def cut_once(route):
+        del hub.faults[KEY]
+        headers = {"Access-Control-Allow-Origin": "*", "Content-Length": str(SIZE)}
+        route.fulfill(body=FILES[WEIGHTS][: SIZE // 2], headers=headers)
+
+    hub.faults[KEY] = cut_once
+    page.goto(f"{site_url}teach.html#model={NAME}&text={TEXT}")
+    page.click(LOAD)
+    assert_runs(page, small)
+    assert hub.sent[KEY] == SIZE - SIZE // 2 + 2**14
+
+
 def test_a_tab_that_ends_without_warning_comes_back_to_its_latest_state(page, site_url):
     open_live(page, f"{site_url}index.html#text=the+cat")
     page.reload()

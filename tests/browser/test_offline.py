@@ -6,10 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Page, Request, expect
+from playwright.sync_api import Page, Request
 
 from site_builder.templates import PAGES
-from tests.browser.coding import run
 from tests.browser.conftest import Watch
 from tests.browser.host import Host
 from tests.browser.reader import TEXT, go_to, live, predicts, write
@@ -86,8 +85,6 @@ def test_after_one_visit_every_page_works_offline(page: Page, host: Host) -> Non
     page.goto(f"{host.url}training.html#{fields(**SMALL)}")
     press(page, "training_run", "Start")
     adopted(page)
-    page.goto(host.url + "mlp.html#model=readable")
-    expect(run(page, "scratch", "print(6 * 7)")).to_contain_text("42")
     page.goto(host.url + "attention.html#model=trained&why=logits:0,0")
     page.wait_for_selector(".why", timeout=60_000)
     for name in ["", "embed/attention.html"]:

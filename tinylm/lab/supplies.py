@@ -60,9 +60,9 @@ def ask_again(name: str) -> None:
     _kept.pop(name, None)
 
 
-def is_stored(name: str) -> bool:
-    """False once the browser has refused to store this. It then lasts only as long as the tab."""
-    return name not in _unstored
+def is_stored(*names: str) -> bool:
+    """False once the browser has refused to store one of these. It then lasts only as long as the tab."""
+    return _unstored.isdisjoint(names)
 
 
 def take_outbox() -> dict[str, Any]:

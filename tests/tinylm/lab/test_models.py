@@ -121,15 +121,17 @@ def test_the_shell_can_bring_a_model_and_free_it(environment, model):
     assert table() is None
 
 
-def test_a_model_makes_room_before_the_next_is_opened(environment):
+@pytest.mark.parametrize("pages", [PAGES, []], ids=["in use", "in a new worker"])
+def test_a_model_makes_room_before_the_next_is_opened(environment, pages):
     session = Session(environment)
     files = FILES | {packed.PACKED: feed(session, f"pack {NAME}", FILES)[1]}
     feed(session, f"open {NAME}", files)
-    for page in PAGES:
-        shown = session.answer({"link": f"model={NAME}&text=c&written=256", "page": page, "whole": True})
+    link = f"model={NAME}&text=c&written=256"
+    for page in pages:
+        link = session.answer({"link": link, "page": page, "whole": True})["link"]
     table = weakref.ref(models.load(NAME).weights["embedding"])
     action = {"do": "use-model", "name": "", "value": "other/one"}
-    request = {"link": shown["link"], "page": "index", "action": action}
+    request = {"link": link, "page": "index", "action": action}
     assert session.answer(request)["wants"]["name"] == "other/one"
     session.answer({"service": "release-models", "value": "other/one"})
     assert table() is None

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from tinylm.lab import supplies
 from tinylm.lab.training.run import Run
-from tinylm.lab.training.shelf import SavedRun, Shelf
+from tinylm.lab.training.shelf import SavedRun, Shelf, lasts
 
 UNLISTED = "training-run"  # the one run of a shelf that lists none, as earlier versions wrote it
 
@@ -44,4 +44,4 @@ def save(run: Run) -> None:
 
 
 def is_stored() -> bool:
-    return supplies.is_stored(_names()[0])
+    return lasts(_names()[0])

@@ -27,6 +27,11 @@ class SavedRun(NamedTuple):
     source: str  # of its text
 
 
+def lasts(*names: str) -> bool:
+    """Whether these will be found after a reload, which takes the list too."""
+    return not names or supplies.is_stored(NAME, *names)
+
+
 @dataclass(frozen=True)
 class Shelf:
     text: Text | None = None

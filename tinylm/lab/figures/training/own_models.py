@@ -7,7 +7,7 @@ from tinylm.lab import supplies
 from tinylm.lab.models import OWN
 from tinylm.lab.scene import Scene
 from tinylm.lab.tensors import Table
-from tinylm.lab.training.shelf import Entry, Shelf
+from tinylm.lab.training.shelf import Entry, Shelf, lasts
 from tinylm.translation import gettext
 
 
@@ -15,7 +15,7 @@ def data(scene: Scene) -> dict[str, Any]:
     entries, name = Shelf.read().models, scene.model.name
     if name.startswith(OWN) and name not in {entry.name for entry in entries} and supplies.kept(name):
         entries = (Entry(name, scene.model.parameters), *entries)  # another tab wrote the shelf last
-    return {"entries": entries, "is_stored": all(supplies.is_stored(entry.name) for entry in entries)}
+    return {"entries": entries, "is_stored": lasts(*(entry.name for entry in entries))}
 
 
 def tables(scene: Scene) -> Iterator[Table]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tinylm.lab import supplies
 from tinylm.lab.scene import Scene
 from tinylm.lab.tensors import Table
 from tinylm.lab.training.recipe import chosen, chosen_text
+from tinylm.lab.training.shelf import lasts
 from tinylm.lab.training.texts import BUILT_IN, MOST_BYTES, OWN
 from tinylm.translation import gettext
 
@@ -18,7 +18,7 @@ def data(scene: Scene) -> dict[str, Any]:
         "source": source,
         "is_own": source == OWN,
         "text": text,
-        "is_stored": text is None or supplies.is_stored(text.source),
+        "is_stored": text is None or lasts(text.source),
         "most_bytes": MOST_BYTES,
     }
 
