@@ -30,7 +30,8 @@ for (const type of ["keydown", "pointermove", "click"]) addEventListener(type, (
 }, true);
 const { stringify, parse } = JSON;
 JSON.stringify = (value, ...rest) => {
-  if (value?.regions && (value.action || value.whole)) [asked, happened] = [happened, undefined];
+  const isNew = value?.regions && (value.action || value.whole) && happened; // not one sent again
+  if (isNew) [asked, happened] = [happened, undefined];
   return stringify(value, ...rest);
 };
 JSON.parse = (...given) => {

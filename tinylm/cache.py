@@ -21,7 +21,7 @@ class KeyValueCache:
         return np.arange(self.length - count, self.length)
 
     def __call__(self, name: str, value: Array) -> Array:
-        if not name.endswith((".attention.keys", ".attention.values")):
+        if not name.endswith(KEYS_AND_VALUES):
             return value
         *heads, count, head_size = value.shape
         if name not in self._kept:

@@ -1,7 +1,9 @@
 """The forward pass: token ids in, a score for every possible next token out.
 
-There are three steps: `embed`, one or more blocks, and `unembed`. Shapes stand at the ends of lines.
-Axes are counted from the last, so any number of batch axes may come first.
+There are three steps: `embed`, one or more blocks, and `unembed`. `Model.logits`, in model.py, calls them
+in a row, and parts.py holds what real models add.
+
+Shapes stand at the ends of lines. Axes are counted from the last, so any number of batch axes may come first.
 
 `w` holds the weights. `hook(name, value)` sees every named result and returns the value to carry on with.
 """

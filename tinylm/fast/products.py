@@ -77,7 +77,8 @@ class Quick(np.ndarray):
         """In Pyodide, finding where each row's top stands is three times as quick as finding what it is."""
         if not self._is_along_rows(axis, args, options) or self.size < 2000:
             return _like_numpy(super().max(axis, *args, **options))
-        return np.take_along_axis(self, self.argmax(axis=-1, keepdims=True), axis=-1)
+        rows = self.reshape(-1, self.shape[-1])
+        return rows[np.arange(len(rows)), rows.argmax(axis=-1)].reshape(*self.shape[:-1], 1)
 
     def mean(self, axis: Any = None, *args: Any, **options: Any) -> Any:
         """NumPy's own spends longer on its arguments than on one token's numbers."""
