@@ -8,7 +8,6 @@ import math
 import re
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from jinja2 import Environment
@@ -64,14 +63,14 @@ class Page(Renderer):
             **{name: partial(helper, scene) for name, helper in HELPERS.items()},
         }
 
-    def whole(self, figures: float = math.inf) -> dict[str, Any]:
-        """The regions after so many figures are left empty, and named as `undrawn`."""
+    def whole(self, figures: float = math.inf) -> dict[str, str]:
+        """The regions after so many figures are left empty, and listed in `undrawn`."""
         page = self._in(READER)
-        page.figures_to_draw, page.undrawn = figures, []
+        page.figures_to_draw, page.undrawn = figures, self.undrawn
         parts = {name: _without_dead_links(page.lesson(name)) for name in ("opening", "main")}
         title, site = str(page.lesson("title")), course.setup.title
         page.figures_to_draw = math.inf
-        return {"title": title if title == site else f"{title} · {site}", "undrawn": page.undrawn, **parts}
+        return {"title": title if title == site else f"{title} · {site}", **parts}
 
     def region(self, name: str) -> Markup:
         """A sentence about the tokens vanishes when there are none."""

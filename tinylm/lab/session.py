@@ -106,7 +106,7 @@ class Session:
         places = Places(self._scene, request.get("place", READER), request.get("reader"))
         page = Page(self.environment, self._scene, request["page"], places)
         if request.get("whole"):
-            reply["whole"] = page.whole(request.get("figures", math.inf))
+            reply |= {"whole": page.whole(request.get("figures", math.inf)), "undrawn": page.undrawn}
         return reply | {"regions": {name: page.region(name) for name in request.get("regions", ())}}
 
     def _cuts_text(self, request: dict[str, Any]) -> bool:

@@ -27,6 +27,7 @@ import { UndoHistory } from "./undo.js";
  * @property {boolean} changed whether there is something to undo
  * @property {Record<string, string>} regions
  * @property {import("./paint.js").WholePage} [whole]
+ * @property {string[]} [undrawn] the regions that `whole` leaves empty
  * @property {string} [refusal] why the action was not carried out
  * @property {string} [notice]
  * @property {string} [needs] the name of a file that the link is waiting for
@@ -248,7 +249,7 @@ export class Lab extends EventTarget {
       this.page = value;
       paintPage(value, reply.whole);
     }
-    this.#stale = [...shown.map(nameOf), ...reply.whole?.undrawn ?? []];
+    this.#stale = [...shown.map(nameOf), ...reply.undrawn ?? []];
     this.#paint(reply);
     this.#tell("reply", reply);
     if (isHurried) await framePainted();

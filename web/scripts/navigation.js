@@ -105,7 +105,7 @@ export function followLinks(lab) {
     if (isMove) visit(target, entry?.scroll ?? 0);
   });
   publish();
-  showCurrentStage();
+  requestAnimationFrame(showCurrentStage); // measuring now would hold up the start of Python
 }
 
 /**

@@ -5,7 +5,7 @@ import untypedMorphdom from "morphdom";
 import { all, one, root } from "./dom.js";
 import { addTabStops } from "./stops.js";
 
-/** @typedef {{title: string, opening: string, main: string, undrawn: string[]}} WholePage */
+/** @typedef {{title: string, opening: string, main: string}} WholePage */
 
 // Its declarations are written for CommonJS, where the function lies one level down.
 const morphdom = /** @type {typeof untypedMorphdom.default} */ (/** @type {unknown} */ (untypedMorphdom));

@@ -52,9 +52,9 @@ def test_the_top_of_a_page_and_the_regions_that_it_leaves_make_the_whole_page(pa
     def ask(**request):
         return Session(environment()).answer({"link": "model=readable", "page": page, **request})
 
-    top = ask(whole=True, figures=2)["whole"]
-    assert top["main"].count("<figure") == 2
-    filled, marked = str(top["main"]), '<div data-region="{}">{}</div>'
+    top = ask(whole=True, figures=2)
+    assert top["whole"]["main"].count("<figure") == 2
+    filled, marked = str(top["whole"]["main"]), '<div data-region="{}">{}</div>'
     for name, html in ask(regions=top["undrawn"])["regions"].items():
         filled = filled.replace(marked.format(name, ""), marked.format(name, html))
     assert filled == ask(whole=True)["whole"]["main"]
