@@ -8,6 +8,7 @@ import math
 import re
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from jinja2 import Environment
