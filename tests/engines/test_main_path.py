@@ -40,8 +40,10 @@ def live(driver: WebDriver, page: str = "") -> None:
 
 
 def fill(driver: WebDriver, selector: str, text: str) -> None:
-    """As pasting does: an editor would indent what is typed."""
-    driver.execute_script("arguments[0].focus(); arguments[0].select()", find(driver, selector))
+    """Paste into a field, or into the editor that an element holds, which would indent what is typed."""
+    select = """const host = arguments[0], field = host.shadowRoot?.querySelector("textarea") ?? host;
+        field.focus(); field.select?.(); return !!field.select"""
+    WebDriverWait(driver, 45, 0.1).until(lambda _: driver.execute_script(select, find(driver, selector)))
     driver.execute_script("document.execCommand('insertText', false, arguments[0])", text)
 
 
@@ -55,7 +57,7 @@ def open_exercise(driver: WebDriver, id: str) -> str:
 
 def solve(driver: WebDriver, id: str, answer: str) -> None:
     host = open_exercise(driver, id)
-    fill(driver, f"{host} :is([data-answer], textarea)", answer)
+    fill(driver, f"{host} :is([data-answer], [data-source])", answer)
     click(driver, f"{host} [data-check]")
     find(driver, f"{host} [data-status=right]")
 
@@ -103,7 +105,11 @@ def test_edited_code_runs(driver: WebDriver, host: Host) -> None:
     live(driver, "prediction")
     section = '.function:has([data-editable="forward.unembed"])'
     driver.execute_script("arguments[0].closest('details').open = true", find(driver, section))
-    fill(driver, f"{section} textarea", source_of("forward.unembed").replace("x @ table", "2 * x @ table"))
+    fill(
+        driver,
+        f"{section} [data-editable]",
+        source_of("forward.unembed").replace("x @ table", "2 * x @ table"),
+    )
     click(driver, f"{section} [data-run]")
     find(driver, ".stages a[href*='code=']")
     live(driver)

@@ -18,8 +18,10 @@ def launch(driver: WebDriver, host: Host, suspend_data: str = "") -> None:
     cmi = {"core": {"student_id": STUDENT, "lesson_location": "week"}, "suspend_data": suspend_data}
     begin = "localStorage.clear(); begin(arguments[0]); document.querySelector('iframe').src = arguments[1]"
     driver.execute_script(begin, cmi, LAUNCH)
-    driver.switch_to.frame(find(driver, "iframe"))
-    driver.switch_to.frame(find(driver, "iframe[src='week.html']"))
+    has_page = "return !!frames[0]?.frames[0]?.document.querySelector('#main')"
+    WebDriverWait(driver, 45).until(lambda _: driver.execute_script(has_page))
+    for _ in ("the launch page", "the site"):
+        driver.switch_to.frame(find(driver, "iframe"))
     live(driver, "week")
 
 
