@@ -22,6 +22,7 @@ class Trail(NamedTuple):
     word: str
     points: list[Point]
     is_followed: bool
+    is_named_beneath: bool
 
 
 def _flattened(tables: Array) -> tuple[Array, Plot]:
@@ -33,6 +34,14 @@ def _flattened(tables: Array) -> tuple[Array, Plot]:
     return points, Plot(*map(Axis, (low - margin).tolist(), (high + margin).tolist()))
 
 
+def _has_neighbour_above(points: Array, plane: Plot) -> list[bool]:
+    """A word is written on the side away from the point nearest to it."""
+    spans = [axis.high - axis.low for axis in (plane.x, plane.y)]
+    gaps = np.linalg.norm((points[:, None] - points) / spans, axis=-1) + np.diag([np.inf] * len(points))
+    heights = [(y, id) for id, y in enumerate(points[:, 1].tolist())]
+    return [heights[nearest] > own for own, nearest in zip(heights, gaps.argmin(axis=-1), strict=True)]
+
+
 def _moments(scene: Scene) -> list[relearning.Moment]:
     return relearning.so_far(scene.experiment) or [relearning.moment(0, on_tiny(scene).model)]
 
@@ -42,7 +51,7 @@ def data(scene: Scene) -> dict[str, Any]:
     is_scrambled = bool(relearning.so_far(scene.experiment))
     whole = relearning.course(scene.experiment.choices["scramble"]) if is_scrambled else moments
     points, plane = _flattened(np.stack([each.weights["embedding"] for each in whole]))
-    steps = Axis(0, relearning.STEPS)
+    steps, beneath = Axis(0, relearning.STEPS), _has_neighbour_above(points[len(moments) - 1], plane)
     return {
         "is_scrambled": is_scrambled,
         "now": moments[-1],
@@ -51,7 +60,7 @@ def data(scene: Scene) -> dict[str, Any]:
         "last": relearning.STEPS // relearning.STRIDE,
         "plane": plane,
         "trails": [
-            Trail(word, points[: len(moments), id].tolist(), word in ("cat", "dog"))
+            Trail(word, points[: len(moments), id].tolist(), word in ("cat", "dog"), beneath[id])
             for id, word in enumerate(words)
         ],
         "loss_chart": Plot(steps, up_to(max(3, moments[0].loss))),
