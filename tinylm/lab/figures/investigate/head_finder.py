@@ -6,7 +6,7 @@ from typing import Any
 from tinylm import analysis
 from tinylm.analysis.errors import AnalysisError
 from tinylm.lab.digits import percent
-from tinylm.lab.figures.investigate.parts import head_table, part_map, ranking
+from tinylm.lab.figures.investigate.parts import head_table, part_map, parts_of, ranking
 from tinylm.lab.figures.investigate.studies import per_scene, remembered, study_on
 from tinylm.lab.scene import Scene
 from tinylm.lab.tensors import Table, tables
@@ -43,10 +43,13 @@ def scores_of(scene: Scene) -> analysis.HeadScores:
 def data(scene: Scene) -> dict[str, Any]:
     if not (ids := sequence(scene)):
         return {"kinds": None}
+    parts, number = parts_of(scene), scene.experiment.choices.get("part")
+    chosen, is_deep = next((part for part in parts if part.number == number), None), scene.layers > 1
     kinds = [
         {
             "title": gettext(title),
-            "map": part_map(scene, gettext(title), scores, percent, scale=1) if scene.layers > 1 else None,
+            "map": part_map(scene, gettext(title), scores, percent, chosen, scale=1) if is_deep else None,
+            "picked": chosen,
             "listed": ranking(scene, scores, LISTED),
         }
         for title, scores in zip(KINDS, scores_of(scene), strict=True)
