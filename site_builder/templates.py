@@ -18,9 +18,7 @@ from site_builder.sources import web_folder
 from site_builder.typed_toml import read_toml
 from tinylm.lab.rendering import make_environment, own_templates
 
-_BUILT_IN = read_toml(web_folder() / "site.toml")
-PAGES: tuple[str, ...] = tuple(_BUILT_IN["stages"])
-LECTURES: tuple[str, ...] = tuple(_BUILT_IN["lectures"])
+PAGES: tuple[str, ...] = tuple(read_toml(web_folder() / "site.toml")["stages"])
 BUILD_ONLY = "frame/"  # the browser never draws these
 
 

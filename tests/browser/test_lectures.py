@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 LIVE = "html[data-state=live]"
+FIT = "document.documentElement.style.getPropertyValue('--fit')"
 
 
 @pytest.fixture
@@ -33,6 +34,7 @@ def test_every_press_of_a_clicker_counts_and_a_reload_keeps_the_slide(lecture):
     lecture.wait_for_timeout(300)
     lecture.wait_for_selector(LIVE)
     lecture.reload()
+    lecture.wait_for_selector(LIVE)
     expect(lecture.locator(".slide h1")).to_have_text("Each token becomes a row")
 
 
@@ -61,6 +63,7 @@ def test_every_slide_fits_a_projector(page, site_url, number):
         slide = page.locator(".slide").get_attribute("data-slide")
         seen.add(slide)
         assert page.evaluate("document.documentElement.scrollHeight <= innerHeight"), slide
+        assert float(page.evaluate(FIT)) >= 0.7, slide
         if onward.get_attribute("aria-disabled"):
             break
         onward.click()
@@ -79,3 +82,15 @@ def test_the_teachers_work_outlasts_a_reload_and_the_back_button(lecture, way_ou
         lecture.get_by_role("button", name="Leave").click()
     expect(lecture.locator("#text")).to_have_value("the dog")
     expect(lecture.locator(".flags")).to_contain_text("1 weight edited")
+
+
+@pytest.mark.slow
+def test_a_figure_that_grows_as_it_is_used_stays_on_the_screen(page, site_url):
+    page.set_viewport_size({"width": 1024, "height": 768})
+    page.goto(site_url + "teach.html#model=tiny&text=the+cat&show=lecture:0,lecture.slide:4")
+    page.wait_for_selector(f"{LIVE} [data-figure=attention]")
+    before = float(page.evaluate(FIT))
+    page.fill("#text", "the cat sat on the mat")  # the longest text that is shown as a grid
+    page.wait_for_selector(LIVE)
+    assert float(page.evaluate(FIT)) < before
+    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")

@@ -76,15 +76,16 @@ def test_the_lesson_shows_what_was_written_and_its_figure_can_be_embedded(page, 
     open_live(page, f"{site_url}semana-1.html")
     expect(page).to_have_title("Semana 1 · PLN & más")
     assert page.locator(".lesson-picture img").evaluate("picture => picture.naturalWidth") == 4
-    page.get_by_role("button", name="perplexity").click()
-    expect(page.get_by_text("How lost a model is.")).to_be_visible()
-    page.keyboard.press("Escape")
     page.select_option("[data-action=use-model]", "Mi-modelo")
     expect(page.locator("#next li").first).not_to_contain_text("mat")
     reach(page)
+    page.get_by_role("button", name="perplexity").click()
+    expect(page.get_by_text("How lost a model is.")).to_be_visible()
+    page.keyboard.press("Escape")
 
     dialog = open_dialog(page, "attention")
     dialog.get_by_label("address of the published site").fill(course.site)
+    expect(dialog.locator("textarea")).to_have_value(re.compile(f"{course.site}.*cat%20ran"))
     (frame,) = course.show(page, dialog.locator("textarea").input_value())
     expect_prediction(frame, "the cat ran on the")
 
