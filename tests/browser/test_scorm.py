@@ -170,6 +170,7 @@ def keep_locally(session, course, **answers):
             "status": "written" if id == "why" else "right",
             "tries": 1,
             "hints": 0,
+            "beforeId": id == "why",
             "stamp": stamps[id],
         }
         for id, text in answers.items()
@@ -198,6 +199,8 @@ def test_long_answers_give_way_to_marks_and_are_not_lost(new_page, host, course)
 
     second = Session(library, host, stored)
     assert kept_locally(second) == {"grow": "", "why": "First thoughts."}
+    resumed = json.loads(library.evaluate(f"localStorage['{SHELF}']"))
+    assert [id for id, each in resumed.items() if each["beforeId"]] == ["why"]
     keep_locally(second, course, place="0", why="Second thoughts.")
     second.reaches(60)
 

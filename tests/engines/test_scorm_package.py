@@ -1,5 +1,7 @@
 """A SCORM package reports a score, and resumes from what the LMS kept, in each engine."""
 
+import json
+
 from selenium.webdriver.remote.webdriver import WebDriver
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -16,8 +18,9 @@ def launch(driver: WebDriver, host: Host, suspend_data: str = "") -> None:
     """In a browser that holds nothing of an earlier session."""
     driver.get(f"{host.url}player.html")
     cmi = {"core": {"student_id": STUDENT, "lesson_location": "week"}, "suspend_data": suspend_data}
-    begin = "localStorage.clear(); begin(arguments[0]); document.querySelector('iframe').src = arguments[1]"
-    driver.execute_script(begin, cmi, LAUNCH)
+    # As text, since in Firefox an object that the driver made is not the page's own.
+    driver.execute_script("localStorage.clear(); begin(window.JSON.parse(arguments[0]))", json.dumps(cmi))
+    driver.execute_script("document.querySelector('iframe').src = arguments[0]", LAUNCH)
     has_page = "return !!frames[0]?.frames[0]?.document.querySelector('#main')"
     WebDriverWait(driver, 45).until(lambda _: driver.execute_script(has_page))
     for _ in ("the launch page", "the site"):
