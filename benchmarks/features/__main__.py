@@ -1,12 +1,13 @@
 """`python -m benchmarks.features [PART]...` prints a table for each part. See docs/benchmarks.md."""
 
+from collections.abc import Callable
 from functools import partial
 
 import click
 
 from benchmarks.features import commands, in_python, on_page
 
-PARTS = {
+PARTS: dict[str, Callable[[], None]] = {
     "page": on_page.main,
     "slowed": partial(on_page.main, is_slowed=True),
     "python": in_python.main,

@@ -8,6 +8,7 @@ from time import perf_counter
 import tinylm
 from benchmarks.features import CASES, TEXT, duration, print_table
 from tinylm import analysis
+from tinylm.addresses import Address
 
 ROUNDS, ENOUGH_MS = 5, 3000
 LONG = 100  # tokens, on which a sweep of GPT-2's heads takes minutes
@@ -32,7 +33,7 @@ def features(name: str, text: str) -> Iterator[tuple[str, Callable[[], object]]]
     yield "`encode` half a megabyte", lambda: model.tokenizer.encode(TEXT)
     yield "`run`, with the whole trace", lambda: model.run(ids)
     yield "`generate` 20 tokens", lambda: model.generate(ids, 20, temperature=1)
-    yield "`edited`", lambda: model.edited({("embedding", (0, 0)): 1.0})
+    yield "`edited`", lambda: model.edited({Address("embedding", (0, 0)): 1.0})
     yield "`show` attention", lambda: tinylm.show(model, next(texts), "attention").html
     yield "`attribute`", lambda: analysis.attribute(analysis.Study(model, ids), asked)
     yield "`lens`", lambda: analysis.lens(analysis.Study(model, ids))

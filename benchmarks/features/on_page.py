@@ -32,6 +32,7 @@ BUSY_LOOP = """() => {
   for (let i = 0, x = 1; i < 1e8; i++) globalThis.x = x = x * 31 + i | 0;
   return performance.now() - began;
 }"""
+LOAD = "[data-action=load-model]:visible"
 JOB_MS, PATIENCE_MS = 30_000, 600_000
 
 
@@ -66,11 +67,14 @@ class Visit:
         page.evaluate("link => location.hash = link", f"model={model}&text={quote(text)}")
         if model == GPT2:
             was_slow, self.line.is_slow = self.line.is_slow, False  # 128 MB would take 11 minutes
-            button = page.locator("[data-action=load-model]:visible")
-            button.wait_for()
-            self.waited("load the model", lambda: (button.dispatch_event("click"), settle(page)))
+            page.wait_for_selector(LOAD)
+            self.waited("load the model", self._load)
             self.line.is_slow = was_slow
         settle(page)
+
+    def _load(self) -> None:
+        self.page.dispatch_event(LOAD, "click")
+        settle(self.page)
 
     def go_to(self, stage: str, feature: str) -> None:
         link = self.page.locator(f".masthead a[href^='{stage}.html']")

@@ -205,3 +205,10 @@ def test_the_wildest_weights_can_still_be_drawn(environment, exercise):
         html = card.drawn(environment, "card", hints=0, outcome=None, has_id=True)
         assert html.count("data-field") == len(cells)
         assert not re.search(r"\bnan\b", html)
+
+
+def test_no_known_slip_with_the_mask_comes_within_the_tolerance():
+    exercise = EXERCISES["masked-softmax"]
+    for seed in range(60):
+        slips = [pose(exercise, seed).value(line) for line in exercise.all("mistake")]
+        assert {check(exercise, seed, f"{slip:.2f}").status for slip in slips} == {"wrong"}
