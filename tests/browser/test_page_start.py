@@ -9,7 +9,7 @@ from tests.browser.host import Fault, Host
 from tests.browser.reader import assert_predicts, cell, figure, go_to, open_live, reach
 from tests.tinylm.lab.drawn import having, is_printed_as, lesson, tree
 from tests.tinylm.lab.experiments import random_experiment
-from tinylm.lab.link import read_address, write_link
+from tinylm.lab.link import read_address, read_link, write_link
 from tinylm.lab.scene import Scene
 
 INTERPRETER = "assets/interpreter.*"
@@ -25,11 +25,13 @@ def test_every_stage_shows_the_numbers_that_cpython_computes(page: Page, site_ur
         go_to(page, name)
         assert_predicts(page, link)
         shown = page.locator("#main [data-cell]").evaluate_all(
-            "cells => cells.map((cell) => [cell.dataset.cell, cell.textContent])"
+            "cells => cells.map((cell) =>"
+            " [cell.dataset.cell, cell.textContent, cell.closest('[data-place]')?.dataset.original])"
         )
         assert len(shown) == len(having(tree(lesson(experiment, name)), "data-cell"))
-        for address, text in shown:
-            assert is_printed_as(scene.value(*read_address(address)), text), (address, text)
+        scenes = {own: Scene(read_link(own)) if own else scene for own in {own for *_, own in shown}}
+        for address, text, own in shown:
+            assert is_printed_as(scenes[own].value(*read_address(address)), text), (address, text)
 
 
 @pytest.mark.parametrize("model", ["tiny", "readable"])

@@ -10,13 +10,28 @@ export function showWhatTriesChange() {
     const button = hit(event, "#main .try [data-action=try-out]");
     if (!button) return;
     const pressed = button.getBoundingClientRect();
-    const figure = all("#main .figure").filter((each) => each.checkVisibility?.() ?? true)
-      .map((each) => each.getBoundingClientRect()).findLast((box) => box.height && box.bottom <= pressed.top);
-    if (!figure) return;
+    const above = all("#main .figure").filter((each) => each.checkVisibility?.() ?? true).findLast((each) => {
+      const box = each.getBoundingClientRect();
+      return box.height && box.bottom <= pressed.top;
+    });
+    if (!above) return;
+    growUpwards(above, button);
+    const figure = above.getBoundingClientRect();
     const hidden = one(".bar").getBoundingClientRect().bottom - figure.top;
     const room = innerHeight - pressed.bottom - GAP;
     if (hidden < figure.height / 2 || room <= 0) return;
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     scrollBy({ top: -Math.min(hidden + GAP, room), behavior: isCalm ? "instant" : "smooth" });
   });
+}
+
+/**
+ * A figure that grows must not push away the button that is in use.
+ * @param {HTMLElement} figure
+ * @param {HTMLElement} button
+ */
+function growUpwards(figure, button) {
+  const region = /** @type {HTMLElement} */ (figure.closest("[data-region]"));
+  region.style.overflowAnchor = "none";
+  button.addEventListener("blur", () => region.style.overflowAnchor = "", { once: true });
 }
