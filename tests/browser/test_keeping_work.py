@@ -149,7 +149,8 @@ def test_a_full_storage_costs_a_download_nothing(page, site_url, hub, small):
     )
 
     def cut_once(route):
-        del hub.faults[KEY]
+        if route.request.method == "GET":
+            del hub.faults[KEY]
         headers = {"Access-Control-Allow-Origin": "*", "Content-Length": str(SIZE)}
         route.fulfill(body=FILES[WEIGHTS][: SIZE // 2], headers=headers)
 
