@@ -1,7 +1,10 @@
 """What has been done or downloaded outlasts a cut connection, a crash and a second tab."""
 # ruff: noqa: F811 (fixtures are imported)
 
+from pathlib import Path
+
 import pytest
+from huggingface_hub import hf_hub_download
 from playwright.sync_api import expect
 
 import tinylm
@@ -24,6 +27,7 @@ from tests.browser.test_real_models import (  # noqa: F401
 )
 from tests.tinylm.checkpoints import samples
 from tests.tinylm.lab.training.tab import SMALL, fields
+from tinylm import fast
 
 pytestmark = pytest.mark.slow
 
@@ -56,6 +60,23 @@ def test_a_download_from_the_hub_goes_on_after_a_cut_and_a_reload(page, site_url
     assert_runs(page, small)
     assert hub.sent[KEY] == (SIZE - SIZE * 3 // 4 + 2**14 if ranges == "served" else SIZE)
     assert not page.evaluate(PIECES)
+
+
+def test_a_download_in_many_pieces_outlasts_its_worker(page, site_url, hub):
+    files = {name: Path(hf_hub_download(PYTHIA, name)).read_bytes() for name in FILES}
+    hub.hold(NAME, files)
+    page.goto(f"{site_url}teach.html#model={NAME}&text={TEXT}")
+    for cut in 10_000_000, 20_000_000:
+        hub.cut_at[KEY] = cut
+        page.click(LOAD)
+        expect(page.locator("#model-cancel")).to_be_visible(timeout=START_MS)
+        assert_says(page, "connection was lost")
+    assert page.evaluate(PIECES) > 1
+    hub.cut_at.clear()
+    hub.sent.clear()
+    page.click(LOAD)
+    assert_runs(page, fast.packed(tinylm.load(PYTHIA)), within=0.01)
+    assert hub.sent[KEY] == len(files[WEIGHTS]) - 20_000_000 + 2**14
 
 
 def test_two_versions_of_a_file_are_never_joined(page, site_url, hub, tmp_path):

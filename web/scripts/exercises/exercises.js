@@ -1,6 +1,7 @@
 // Exercises on a page: their marks, the student's id, and the cover over figures that would give one away.
 
 import { all, hit, one, root } from "../dom.js";
+import { modelIn } from "../link_fields.js";
 import { runtime, site } from "../site.js";
 import { idOf, runCards } from "./cards.js";
 import { offerOverview } from "./overview.js";
@@ -30,7 +31,7 @@ export function offerExercises(lab) {
 
   /** The page's own figures hold the answer when the reader's model and text are the exercise's. */
   function cover() {
-    const model = new URLSearchParams(lab.link).get("model");
+    const model = modelIn(lab.shownLink);
     const plain = (words = "") => words.toLowerCase().replace(/\s+/g, "");
     const given = all("[data-secret-text]").filter((question) =>
       !question.closest("details:not([open])") && question.dataset.secretModel === model &&
