@@ -3,11 +3,13 @@
 
 import { runsCode } from "./code/actions.js";
 import { root } from "./dom.js";
-import { keepForPython, kept } from "./keeping.js";
+import { Messenger } from "./messenger.js";
 import { isOnScreen, paintPage, paintRegion, regions } from "./paint.js";
 import { READER } from "./places.js";
 import { PythonError } from "./python/start.js";
 import { UndoHistory } from "./undo.js";
+
+/** @import { Reply } from "./messenger.js" */
 
 /**
  * @typedef {object} Action
@@ -15,28 +17,8 @@ import { UndoHistory } from "./undo.js";
  * @property {string} [name]
  * @property {string} [value]
  * @property {number} [figures] how many a visit draws before it shows the page; all by default
+ * @property {{for: string, value: string}} [query] what to answer about the state that results
  * @property {string} [gesture] actions of one gesture replace each other while they wait, and undo together
- *
- * @typedef {{link?: string, action?: Action | null, [more: string]: unknown}} Request
- *
- * @typedef {object} Reply
- * @property {string} link
- * @property {string} shown the part of it that belongs to the current place
- * @property {string} text
- * @property {boolean} large whether the model is
- * @property {boolean} changed whether there is something to undo
- * @property {Record<string, string>} regions
- * @property {import("./paint.js").WholePage} [whole]
- * @property {string[]} [undrawn] the regions that `whole` leaves empty
- * @property {string} [refusal] why the action was not carried out
- * @property {string} [notice]
- * @property {string} [needs] the name of a file that the link is waiting for
- * @property {any} [answer] to a query or a service
- * @property {{agreed: string[][], isAwaiting: boolean}} code what the state holds of the reader's code
- * @property {boolean} working whether a job would like another turn
- * @property {{kind: string, name: string}} [wants] what must be supplied before the request is sent again
- * @property {Record<string, string>} [keep] base64 to store, by name
- * @property {Action[]} [next] what to do next
  */
 
 const OWN_ACTIONS = ["undo", "redo", "visit", "turn-to", "refresh"];
@@ -54,27 +36,17 @@ export class Declined extends Error {
 }
 
 /**
- * Events: "acted" and "sending" (with the Action), "waiting" (whether Python owes an answer), "reply" (with the
- * Reply), "painted", "settled", "fault" and "lost" (with the error).
+ * More events: "acted" and "sending" (with the Action), "reply" (with the Reply), "painted", "settled", and
+ * "fault" and "lost" (with the error).
  */
-export class Lab extends EventTarget {
+export class Lab extends Messenger {
   link = location.hash.slice(1);
   setAside = ""; // the teacher's own state, which leaving a lecture brings back
   page = root.dataset.page ?? "index";
   history = new UndoHistory();
   place = { name: READER, original: "" }; // where the reader acts: see places.js
-  /** @type {import("./python/start.js").Python | null} */
-  python = null;
   /** @type {{action: Action, done: (reply: Reply | null) => void}[]} */
   waiting = [];
-  /** @type {Record<string, (name: string, request: Request) => Promise<unknown>>} what Python may want */
-  suppliers = {
-    part: async (name) => await this.python?.install(name),
-    kept: async (name) => await this.call("was-kept", name, await kept(name, this.mayStore)),
-  };
-  mayStore = true; // until code that came from someone else has run
-  #unanswered = 0;
-  #hasJobs = false;
   #isLarge = false;
   #progressDue = 0;
   /** @type {string[]} */
@@ -83,6 +55,11 @@ export class Lab extends EventTarget {
   #shown = { of: "", link: "" };
   #working = false;
   #wake = () => {};
+
+  constructor() {
+    super();
+    this.on("next", (action) => runsCode(action) || action.do === "visit" || this.act(action));
+  }
 
   /**
    * @param {Action} action
@@ -96,7 +73,7 @@ export class Lab extends EventTarget {
       }
       this.waiting.push({ action, done });
       if (root.dataset.state === "live") root.dataset.state = "busy";
-      this.#tell("acted", action);
+      this.tell("acted", action);
       this.#wake();
       this.#work();
     });
@@ -124,7 +101,7 @@ export class Lab extends EventTarget {
   /** @param {import("./python/start.js").Python} python */
   connect(python) {
     this.python = python;
-    this.#hasJobs = false;
+    this.hasJobs = false;
     this.act({ do: "refresh" });
   }
 
@@ -135,28 +112,12 @@ export class Lab extends EventTarget {
     root.dataset.state = "static";
   }
 
-  /**
-   * @param {string} event
-   * @param {(detail: any) => void} listener
-   */
-  on(event, listener) {
-    this.addEventListener(event, (sent) => listener(/** @type {CustomEvent} */ (sent).detail));
-  }
-
-  /**
-   * @param {string} event
-   * @param {unknown} [detail]
-   */
-  #tell(event, detail) {
-    this.dispatchEvent(new CustomEvent(event, { detail }));
-  }
-
   async #work() {
     if (this.#working || !this.python) return;
     this.#working = true;
     let hasFallenBack = false;
     let isSettled = false;
-    while (this.python && (this.waiting.length || this.#stale.length || this.#hasJobs)) {
+    while (this.python && (this.waiting.length || this.#stale.length || this.hasJobs)) {
       const next = this.waiting.shift();
       if (next && isTurn(next.action)) this.#turn(next.action);
       const before = this.link;
@@ -176,14 +137,14 @@ export class Lab extends EventTarget {
           hasFallenBack = true;
           this.link = this.#lastDrawn;
           next?.done(null);
-          this.#tell("fault", error);
+          this.tell("fault", error);
           this.act({ do: "refresh" });
         } else {
           if (next && !(error instanceof PythonError)) this.waiting.unshift(next);
           else next?.done(null);
           this.python?.stop();
           this.python = null;
-          this.#tell("lost", error);
+          this.tell("lost", error);
         }
       }
       isSettled &&= !next;
@@ -191,10 +152,10 @@ export class Lab extends EventTarget {
         isSettled = true;
         hasFallenBack = false;
         this.#lastDrawn = this.link;
-        this.#tell("settled");
+        this.tell("settled");
         if (!this.waiting.length) root.dataset.state = "live";
       }
-      root.toggleAttribute("data-working", this.#hasJobs && this.python !== null);
+      root.toggleAttribute("data-working", this.hasJobs && this.python !== null);
     }
     this.#working = false;
   }
@@ -205,8 +166,8 @@ export class Lab extends EventTarget {
   }
 
   async #advanceJobs() {
-    await this.ask({ page: this.page, work: true });
-    if (!this.#hasJobs) return void this.act({ do: "refresh" });
+    await this.#ask({ page: this.page, work: true });
+    if (!this.hasJobs) return void this.act({ do: "refresh" });
     const began = performance.now();
     if (began < this.#progressDue || this.waiting.length) return;
     await this.#draw(regions().filter(isOnScreen).map(nameOf));
@@ -228,15 +189,16 @@ export class Lab extends EventTarget {
     const shown = regions().filter((region) => !visit || !region.closest("#opening, #main"));
     // A large model's figures take long enough for the prediction not to wait for them.
     const isHurried = this.#isLarge && Boolean(action.gesture);
-    const now = visit || action.do === "refresh"
+    const now = visit || (action.do === "refresh" && !action.query)
       ? shown
       : shown.filter(isHurried ? isPrediction : isOnScreen);
     const before = this.link;
-    this.#tell("sending", { do: action.do, name, value });
-    const reply = await this.ask({
+    this.tell("sending", { do: action.do, name, value });
+    const reply = await this.#ask({
       page: visit ? value : this.page,
       whole: visit,
       figures: action.figures,
+      query: action.query,
       action: OWN_ACTIONS.includes(action.do) ? null : { do: action.do, name, value },
       // With more actions waiting there is no need to draw, unless they might keep coming.
       regions: this.waiting.length && !action.gesture && !visit ? [] : now.map(nameOf),
@@ -251,7 +213,7 @@ export class Lab extends EventTarget {
     }
     this.#stale = [...shown.map(nameOf), ...reply.undrawn ?? []];
     this.#paint(reply);
-    this.#tell("reply", reply);
+    this.tell("reply", reply);
     if (isHurried) await framePainted();
     if (isHurried && !this.waiting.length) {
       await this.#draw(shown.filter((region) => !isPrediction(region) && isOnScreen(region)).map(nameOf));
@@ -261,72 +223,12 @@ export class Lab extends EventTarget {
 
   /** @param {string[]} names */
   async #draw(names) {
-    this.#paint(await this.ask({ page: this.page, regions: names }));
+    this.#paint(await this.#ask({ page: this.page, regions: names }));
   }
 
-  /**
-   * Send Python a request about the current state, outside the queue of actions.
-   * @param {object} request
-   * @returns {Promise<Reply>}
-   */
-  ask(request) {
-    return this.#send({ link: this.link, place: this.place.name, original: this.place.original, ...request });
-  }
-
-  /**
-   * Call one of Python's services, which need no state. The reply has an `answer` or a `refusal`.
-   * @param {string} service
-   * @param {string} [value]
-   * @param {Uint8Array} [bytes]
-   */
-  call(service, value = "", bytes) {
-    return this.#send({ service, value }, bytes);
-  }
-
-  /**
-   * @param {Request} request
-   * @param {Uint8Array} [bytes]
-   * @returns {Promise<Reply>}
-   */
-  async #send(request, bytes) {
-    const supplied = new Set();
-    while (true) {
-      const answer = await this.#exchange(JSON.stringify(request), bytes);
-      if (typeof answer !== "string") return /** @type {any} */ ({ answer });
-      /** @type {Reply} */
-      const reply = JSON.parse(answer);
-      this.#hasJobs = reply.working;
-      for (const [name, base64] of Object.entries(reply.keep ?? {})) this.#keep(name, base64);
-      for (const action of reply.next ?? []) if (!runsCode(action) && action.do !== "visit") this.act(action);
-      if (!reply.wants) return reply;
-      const { kind, name } = reply.wants;
-      const wanted = `${kind}:${name}`;
-      if (supplied.has(wanted) || !Object.hasOwn(this.suppliers, kind)) throw new PythonError(wanted);
-      supplied.add(wanted);
-      await this.suppliers[kind](name, request);
-    }
-  }
-
-  /**
-   * @param {string} request
-   * @param {Uint8Array} [bytes]
-   */
-  async #exchange(request, bytes) {
-    if (!this.#unanswered++) this.#tell("waiting", true);
-    try {
-      return await this.python?.call(request, bytes) ?? "";
-    } finally {
-      if (!--this.#unanswered) this.#tell("waiting", false);
-    }
-  }
-
-  /**
-   * @param {string} name
-   * @param {string} base64
-   */
-  async #keep(name, base64) {
-    if (await keepForPython(name, base64, this.mayStore)) return;
-    await this.call("not-stored", name).catch(() => {}); // a worker that has gone need not be told
+  /** @param {object} request about the current state */
+  #ask(request) {
+    return this.send({ link: this.link, place: this.place.name, original: this.place.original, ...request });
   }
 
   /** @param {Reply} reply */
@@ -335,7 +237,7 @@ export class Lab extends EventTarget {
       paintRegion(name, html, this.waiting.length > 0);
     }
     this.#stale = this.#stale.filter((name) => !(name in reply.regions));
-    this.#tell("painted");
+    this.tell("painted");
   }
 }
 

@@ -30,6 +30,7 @@ export function offerSharing(lab) {
     dialog.showModal();
     lab.turnTo(READER);
     const ways = await lookUp(lab, "share", addressOf(lab.page, ""));
+    if (!ways) return dialog.close();
     field.value = ways.link ? addressOf(lab.page, ways.link) : "";
     one("#save-file").onclick = () =>
       save(ways.file_name, new Blob([ways.file], { type: "application/json" }));

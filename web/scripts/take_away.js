@@ -9,13 +9,12 @@ const KEEP_MS = 60_000; // a browser may ask where to save before it reads the f
  * @param {import("./lab.js").Lab} lab
  * @param {"share" | "csv" | "notebook"} wanted
  * @param {string} value
- * @returns {Promise<any>} nothing if Python refused, in which case the reader has been told why
+ * @returns {Promise<any>} nothing if Python refused or failed, in which case the reader has been told why
  */
 export async function lookUp(lab, wanted, value) {
-  await lab.act({ do: "refresh" });
-  const { answer, refusal } = await lab.ask({ page: lab.page, query: { for: wanted, value } });
-  if (refusal) showNotice(refusal);
-  return answer;
+  const reply = await lab.act({ do: "refresh", query: { for: wanted, value } });
+  if (reply?.refusal) showNotice(reply.refusal);
+  return reply?.answer;
 }
 
 /**

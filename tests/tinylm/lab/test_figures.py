@@ -9,6 +9,7 @@ from tests.tinylm.lab.experiments import SEEDED, experiments
 from tinylm import Address, load
 from tinylm.lab.actions import ACTIONS
 from tinylm.lab.axes import writers
+from tinylm.lab.code import actions as code_actions  # noqa: F401 (registers them)
 from tinylm.lab.experiment import Experiment
 from tinylm.lab.figures import FIGURES
 from tinylm.lab.figures.writer import loop_length

@@ -19,7 +19,8 @@ import { bringTokenizers } from "./tokenizers.js";
 import { showText, withdrawPrediction } from "./waiting.js";
 
 /**
- * @import { Action, Lab, Request } from "../lab.js"
+ * @import { Action, Lab } from "../lab.js"
+ * @import { Request } from "../messenger.js"
  * @import { OwnFiles } from "./own_files.js"
  *
  * @typedef {{name: string, action?: Action}} Asked with no action to put aside, the page waits
