@@ -35,7 +35,7 @@ class Session:
         self._link = ""
         self._code = running()  # that the scene was worked out with
         self._experiment = Experiment()
-        self._undrawn: dict[str, Experiment] = {}
+        self._unanswered: dict[str, Experiment] = {}
 
     @cached_property
     def _scene(self) -> Scene:
@@ -77,17 +77,16 @@ class Session:
         if needed := needed_file(after):
             reply["needs"] = needed
             reply.setdefault("notice", InputError("file_needed", name=needed).translated())
-        self._undrawn = {}
         reply |= workshop.attempt(after, partial(self._draw, after, request))
+        self._unanswered = {}
         return reply | {"changed": after.work != before.work, "code": workshop.report(after)}
 
     def _opened(self, link: str) -> Experiment:
         """A request that is sent again needs no second reading, for which its model may have been freed."""
-        if link and link == self._link:
-            return self._experiment
-        if link not in self._undrawn:
-            self._undrawn = {link: read_link(link, course.setup.start)}
-        return self._undrawn[link]
+        if link not in self._unanswered:
+            is_drawn = link and link == self._link
+            self._unanswered = {link: self._experiment if is_drawn else read_link(link, course.setup.start)}
+        return self._unanswered[link]
 
     def _draw(self, experiment: Experiment, request: dict[str, Any]) -> dict[str, Any]:
         if experiment.model != self._experiment.model and self._link:

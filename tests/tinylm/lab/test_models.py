@@ -3,6 +3,7 @@
 import json
 import weakref
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -122,7 +123,7 @@ def test_the_shell_can_bring_a_model_and_free_it(environment, model):
 
 
 @pytest.mark.parametrize("pages", [PAGES, []], ids=["in use", "in a new worker"])
-def test_a_model_makes_room_before_the_next_is_opened(environment, pages):
+def test_a_model_makes_room_before_the_next_is_opened(environment, pages, monkeypatch):
     session = Session(environment)
     files = FILES | {packed.PACKED: feed(session, f"pack {NAME}", FILES)[1]}
     feed(session, f"open {NAME}", files)
@@ -136,6 +137,9 @@ def test_a_model_makes_room_before_the_next_is_opened(environment, pages):
     session.answer({"service": "release-models", "value": "other/one"})
     assert table() is None
     feed(session, "open other/one", files)
+    with monkeypatch.context() as patch:  # drawing may want something too, and then the request comes again
+        patch.setattr("tinylm.lab.session.Page", Mock(side_effect=supplies.Wanted("part", "rest")))
+        assert session.answer(request)["wants"]["name"] == "rest"
     assert session.answer(request)["link"] == "model=other/one&text=cat&v=2"
 
 
