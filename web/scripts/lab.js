@@ -132,7 +132,7 @@ export class Lab extends Messenger {
         if (error instanceof Declined) {
           this.link = error.link ?? before;
           next?.done(null);
-          this.#stale = [];
+          if (!next) this.#stale = []; // or they would be asked for again
         } else if (error instanceof PythonError && !hasFallenBack) {
           hasFallenBack = true;
           this.link = this.#lastDrawn;
