@@ -258,3 +258,32 @@ def test_figures_that_would_give_an_answer_away_are_covered_and_a_links_code_is_
     listed(page).locator("[data-exercise-overview]").click()
     expect(page.locator("#notice")).to_contain_text("Reload the page to go on with exercises.")
     has_status(host, "wrong")
+
+
+@pytest.mark.slow
+def test_students_who_share_a_tab_keep_their_own_answers(page, site_url):
+    open_live(page, f"{site_url}tokens.html")
+    essay = opened(page, "why-pieces").locator("textarea")
+    essay.fill("Mine.")
+    sign_in(page)
+    listed(page).locator("[data-exercise-overview]").click()
+    page.click("[data-hand-in=code]")
+    marked(page)
+    handed_in = read_hand_in(page.input_value("[data-code][readonly]").encode())
+    page.click("dialog [data-close]")
+    sign_in(page, "")
+    expect(essay).to_have_value("")
+
+    guess = opened(page, "first-merge")
+    guess.locator("[data-guess='1']").click()
+    has_status(guess, "wrong")
+    essay.fill("Nobody's.")
+    listed(page).locator("[data-exercise-overview]").click()
+    solved = {**handed_in.answers, "first-merge": Answer(right("first-merge"))}
+    page.click("text=Carry on from a hand-in")
+    page.fill("textarea[data-resume]", as_code(handed_in._replace(answers=solved)))
+    has_status(guess, "right")
+    expect(essay).to_have_value("Mine.")
+    page.click("dialog [data-close]")
+    sign_in(page, "")
+    expect(essay).to_have_value("Nobody's.")

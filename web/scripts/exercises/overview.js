@@ -5,7 +5,17 @@ import { paintInto } from "../paint.js";
 import { site } from "../site.js";
 import { save } from "../take_away.js";
 import { ask } from "./asking.js";
-import { adopt, entries, entry, isStudentFixed, score, setStudent, student, watch } from "./progress.js";
+import {
+  adopt,
+  confirmStudent,
+  entries,
+  entry,
+  isStudentFixed,
+  score,
+  setStudent,
+  student,
+  watch,
+} from "./progress.js";
 
 const MOST_READ = 2_000_000; // bytes: enough for Python to see that a file is too large
 
@@ -51,6 +61,7 @@ export function offerOverview(lab, onPainted) {
     const all = () => Object.fromEntries(ids.filter((id) => id in entries()).map((id) => [id, entry(id)]));
     ask(lab, () => ({ for: "hand-in", student: student(), entries: all() }), ({ answer, refusal }) => {
       if (refuse(refusal)) return one("[data-student]", dialog).focus();
+      confirmStudent();
       if (form === "file") return save(answer.name, new Blob([answer.file], { type: "application/json" }));
       const field = /** @type {HTMLTextAreaElement} */ (one("[data-code]", dialog));
       Object.assign(field, { value: answer.code, hidden: false }).focus();
@@ -64,7 +75,7 @@ export function offerOverview(lab, onPainted) {
     const own = () => ({ for: "resume", student: isStudentFixed() ? student() : "" });
     ask(lab, own, ({ answer, refusal }) => {
       if (refuse(refusal)) return;
-      if (!isStudentFixed()) setStudent(answer.student);
+      if (!isStudentFixed()) setStudent(answer.student, answer.entries);
       const known = ids.filter((id) => id in answer.entries && !isSettled(id));
       adopt(Object.fromEntries(known.map((id) => [id, { ...entry(id), ...answer.entries[id] }])));
     }, bytes);

@@ -65,13 +65,15 @@ export function student() {
 /**
  * Each id has its own answers. Those that were given with none become this id's, unless it has its own.
  * @param {string} id
+ * @param {Entries} [answered] in a hand-in that is being opened, and so its own too
  */
-export function setStudent(id) {
+export function setStudent(id, answered = {}) {
   const [from, nameless] = [shelf(), !current || isJustNamed ? entries() : {}];
   current = id.trim().replace(/\s+/g, " ").slice(0, 100);
   write("student", current);
   const own = entries();
-  const carried = Object.keys(nameless).filter((id) => nameless[id].answer && !own[id]?.answer);
+  const isFree = (/** @type {string} */ id) => !own[id]?.answer && !Object.hasOwn(answered, id);
+  const carried = Object.keys(nameless).filter((id) => nameless[id].answer && isFree(id));
   if (carried.length) {
     isJustNamed = !Object.keys(own).length;
     for (const id of carried) {
@@ -132,6 +134,11 @@ export function entry(id) {
  */
 export function record(id, changes) {
   adopt({ [id]: { ...entry(id), ...changes } });
+}
+
+/** An id that was handed in is no slip, so the next one is another student. */
+export function confirmStudent() {
+  isJustNamed = false;
 }
 
 /** @param {Entries} more which replace those of the same exercises */
