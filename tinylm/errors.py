@@ -37,6 +37,7 @@ WORDING = {
     "bad_top_p": translatable("Top-p must be from 0 to 1, not %(value)s."),
     "link_mangled": translatable("This link is damaged (at “%(part)s”), so it was not opened."),
     "link_too_long": translatable("This link is over %(limit)s characters long, so it was not opened."),
+    "places_too_long": translatable("The figures hold too much text of their own. Start one of them over."),
     "link_too_new": translatable("This link was made by a newer version of tinylm, so it was not opened."),
     "link_cut_short": translatable("The end of this link is missing, so it was not opened."),
     "file_needed": translatable(

@@ -1,7 +1,7 @@
 from playwright.sync_api import Page, expect
 
 from tests.browser.host import Host
-from tests.browser.reader import assert_predicts, cell, figure, go_to, open_live, reach
+from tests.browser.reader import assert_predicts, cell, figure, go_to, open_live, reach, write
 
 WORK = "text=the+dog+ran+on+the&edit=tiny:embedding:4,3,-2"
 
@@ -74,3 +74,11 @@ def test_a_page_that_is_reached_by_a_link_is_whole_when_it_is_live(page: Page, s
     go_to(page, "mlp")
     go_to(page, "attention")
     assert page.inner_text("#main") == written
+
+
+def test_a_reload_that_loses_the_historys_state_still_finds_the_work(page: Page, site_url: str) -> None:
+    open_live(page, site_url)
+    write(page, "the dog ran")
+    page.evaluate("history.replaceState(null, '', '#text=the+cat')")
+    page.reload()
+    assert_predicts(page, "text=the+dog+ran")

@@ -8,7 +8,7 @@ import { siteRoot } from "./site.js";
 const MOST_BYTES = 100e6; // of one item
 
 /** @type {Map<string, import("./python/download.js").Bytes>} */
-const held = new Map();
+const held = new Map([["tab", new TextEncoder().encode(tabIds().join(" "))]]);
 /** What the storage failed to hand over. Python takes it to be absent, and must not write over it. */
 const unread = new Set();
 const otherTabs = new BroadcastChannel(`tinylm kept ${siteRoot()}`);
@@ -26,7 +26,6 @@ function placeOf(name) {
  * @param {boolean} mayStore whether the browser's storage is open to this worker
  */
 export async function kept(name, mayStore) {
-  if (name === "tab" && !held.has(name)) held.set(name, new TextEncoder().encode(tabIds().join(" ")));
   if (held.has(name) || !mayStore) return held.get(name);
   const bytes = await recall(placeOf(name));
   if (bytes) held.set(name, bytes);

@@ -19,7 +19,7 @@ const STORE_MS = 500; // after the last change, so that no key waits for it
  * @param {import("./lab.js").Lab} lab
  */
 export function followLinks(lab) {
-  let line = history.state?.line ?? Math.random();
+  let line = history.state?.line ?? (isReload() ? recalled("line") : null) ?? Math.random();
   let page = lab.page; // where the reader is going: Python may not have drawn it yet
   /** @type {Record<string, string>} the latest state of each line of work */
   const latest = recalled("lines") ?? {};
@@ -37,6 +37,7 @@ export function followLinks(lab) {
 
   function publish() {
     const now = latest[line] = state();
+    remember("line", line);
     remember("lines", latest); // at once: a tab that crashes must not come back to an older state
     for (const link of all("a[href]")) {
       const target = pageLinkedBy(link);
@@ -106,6 +107,12 @@ export function followLinks(lab) {
   });
   publish();
   requestAnimationFrame(showCurrentStage); // measuring now would hold up the start of Python
+}
+
+/** Chromium drops the history's state if that is replaced while a reload is under way. */
+function isReload() {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return arrival?.type === "reload";
 }
 
 /**

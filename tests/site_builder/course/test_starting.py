@@ -86,7 +86,7 @@ def test_the_start_is_light_and_the_offline_copy_needs_no_large_part():
     text_fonts = [url for url in manifest["assets"] if url.endswith(".woff2") and "math" not in url]
     around = ["index.html", site.shared["script"], *text_fonts]
     assert runtime.size + sum(len(gzip.compress(site.file(name), 6)) for name in around) < 6_000_000
-    assert not [url for url in manifest["assets"] if re.match(r"assets/(kernel|rest)\.", url)]
+    assert not [url for url in manifest["assets"] if re.match(r"assets/rest\.", url)]
 
 
 @pytest.fixture

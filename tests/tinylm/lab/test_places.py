@@ -52,3 +52,10 @@ def test_one_figure_too_many_is_refused(link, monkeypatch):
     reply = send(link, "type-text", "dog", place="one.9", original=ORIGINAL)
     assert "at most 1" in reply["refusal"]
     assert (reply["text"], reply["link"]) == ("the cat", link)
+
+
+def test_figures_cannot_make_the_readers_own_link_too_long_to_open():
+    first = send("", "type-text", "鬱" * 10_000, place="one.5", original=ORIGINAL)
+    second = send(first["link"], "type-text", "鬱" * 10_000, place="one.9", original=ORIGINAL)
+    assert "refusal" not in first and "too much text" in second["refusal"]
+    assert second["link"] == first["link"]

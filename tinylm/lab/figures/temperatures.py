@@ -57,7 +57,7 @@ def _write_both(scene: Scene) -> Iterator[list[Continuation]]:
 
 @action
 def write_both(experiment: Experiment, name: str, value: str) -> Experiment:
-    """A trained model takes too long to do this at every keystroke, so it waits to be asked."""
+    """A trained model takes too long to do this at every keystroke, so it does it as a job."""
     scene = Scene(experiment)
     if scene.is_hand_set or jobs.find(JOB, _key(scene)):
         experiment = reseed(experiment, "", "")
