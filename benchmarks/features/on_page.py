@@ -136,7 +136,7 @@ def main(is_slowed: bool = False) -> None:
             slowed = median(blank.evaluate(BUSY_LOOP) for _ in range(5))
             print(f"A loop takes {slowed / usual:.1f} times as long")
         columns = {}
-        for label, (model, text) in CASES.items():
+        for label, (model, text) in list(CASES.items())[:: 2 if is_slowed else 1]:  # slowed, the short texts
             print(label, flush=True)
             with closing(browser.new_page(viewport={"width": 1280, "height": 800})) as page:
                 visit = Visit(page, line)

@@ -13,6 +13,12 @@ const morphdom = /** @type {typeof untypedMorphdom.default} */ (/** @type {unkno
 const HELD_PICTURE = /^data:image\/(png|jpeg|gif|webp|svg\+xml);base64,/;
 const MARGIN = 20; // pixels beyond the screen that count as on it
 
+DOMPurify.setConfig({
+  RETURN_DOM: true,
+  FORBID_TAGS: ["style", "form", "picture", "source", "video", "audio"],
+  FORBID_ATTR: ["srcset"],
+});
+
 // A raster is an SVG image that holds its own pixels. No image may name anything else.
 DOMPurify.addHook("uponSanitizeAttribute", (element, attribute) => {
   const isAddress = element.localName === "image" && attribute.attrName.endsWith("href");
@@ -42,11 +48,7 @@ export function isOnScreen(region) {
 
 /** @param {string} html */
 function sanitised(html) {
-  const body = /** @type {HTMLElement} */ (DOMPurify.sanitize(html, {
-    RETURN_DOM: true,
-    FORBID_TAGS: ["style", "form", "picture", "source", "video", "audio"],
-    FORBID_ATTR: ["srcset"],
-  }));
+  const body = /** @type {HTMLElement} */ (/** @type {unknown} */ (DOMPurify.sanitize(html)));
   addTabStops(body);
   return body;
 }
