@@ -69,13 +69,13 @@ def test_the_editor_indents_marks_a_mistake_and_lets_the_keyboard_leave(page, si
 
 def test_a_run_waits_for_the_parts_that_the_editor_is_already_fetching(page, host):
     open_live(page, host.url + "prediction.html")
-    host.misbehave("assets/rest.*", "held")
+    host.misbehave("assets/extras.*", "held")
     start_running(page, UNEMBED, DOUBLED)
     page.wait_for_timeout(500)
     host.behave()
     reach(page)
     assert is_doubled(page)
-    assert sum(name.startswith("assets/rest") for name in host.requests) == 1
+    assert sum(name.startswith("assets/extras") for name in host.requests) == 1
 
 
 def test_an_endless_loop_is_stopped_and_nothing_is_lost(page, site_url):
@@ -132,3 +132,13 @@ def test_code_in_a_link_waits_until_the_reader_agrees(page, site_url, document):
     page.get_by_role("button", name="Run this code").click()
     reach(page)
     assert is_doubled(page)
+
+
+def test_a_function_fetches_the_rest_of_the_library_only_when_it_uses_it(page, host):
+    open_live(page, host.url + "prediction.html")
+    expect(run(page, UNEMBED, DOUBLED.replace("table.mT", "tabel.mT"))).to_contain_text("tabel")
+    run(page, UNEMBED, DOUBLED)
+    assert is_doubled(page)
+    assert not [name for name in host.requests if name.startswith("assets/rest")]
+    run(page, UNEMBED, DOUBLED.replace("2 * x", "float(np.linalg.det(np.diag([1.0, 3.0]))) * x"))
+    assert is_prediction(page.evaluate(NEXT_TOKENS), f"temperature={1 / 3}")

@@ -166,3 +166,14 @@ def test_temperature_follows_its_slider_and_field_and_a_negative_one_is_refused(
     expect(page.locator("#refusal")).to_be_in_viewport()
     page.fill("#text", "the cat")
     expect(page.locator("#refusal")).to_be_hidden()
+
+
+def test_a_weight_can_be_dragged_in_a_figure_with_a_state_of_its_own(page, site_url):
+    open_live(page, site_url + "mlp.html")
+    weight = page.locator("[data-place] [data-weight='1']").first
+    weight.hover()
+    box, address = weight.bounding_box(), weight.get_attribute("data-cell")
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] / 2 + 52, box["y"] + box["height"] / 2, steps=4)
+    page.mouse.up()
+    expect(cell(page.locator("[data-place]").first, address)).to_have_attribute("data-weight", "2")

@@ -34,6 +34,10 @@ def page_titles(environment: Environment) -> dict[str, str]:
     return vars(environment.get_template("pages.html").module)["PAGES"]
 
 
+class _NotYet(Exception):
+    """The page has as many figures as were asked for."""
+
+
 class Page(Renderer):
     def __init__(
         self, environment: Environment, scene: Scene, name: str, places: Places | None = None
@@ -65,7 +69,7 @@ class Page(Renderer):
         }
 
     def whole(self, figures: float = math.inf) -> dict[str, str]:
-        """The regions after so many figures are left empty, and listed in `undrawn`."""
+        """From the figure after so many, regions are left empty, and listed in `undrawn`."""
         page = self._in(READER)
         page.figures_to_draw, page.undrawn = figures, self.undrawn
         parts = {name: _without_dead_links(page.lesson(name)) for name in ("opening", "main")}
@@ -94,6 +98,8 @@ class Page(Renderer):
 
     def figure(self, name: str, /, **options: Any) -> Markup:
         """A term that it marks with `data-term` opens its definition, which the figure brings along."""
+        if self.figures_to_draw <= 0:
+            raise _NotYet
         html = super().figure(name, **options)
         if not (anchors := {anchor for anchor, _ in _TERM.findall(html)}):
             return html
@@ -128,12 +134,14 @@ class Page(Renderer):
         return self if scene is self.scene else Page(self.environment, scene, self.name, self.places)
 
     def placed_region(self, name: str) -> Markup:
-        if self.figures_to_draw > 0:
+        html = Markup()
+        try:
+            if self.undrawn:
+                raise _NotYet
             html = self.region(name)
-            self.figures_to_draw -= html.count("<figure")
-        else:
-            html = Markup()
+        except _NotYet:
             self.undrawn.append(name)
+        self.figures_to_draw -= html.count("<figure")
         return Markup('<div data-region="{}">{}</div>').format(name, html)
 
     def favourite(self) -> Markup:

@@ -10,7 +10,7 @@ import { runtime } from "./site.js";
 import { showNotice } from "./status.js";
 import { restoreTab, storeTab } from "./tab_memory.js";
 
-const FIGURES_AT_TOP = 2; // with their prose they fill a screen, and the rest of the page can follow
+const FIGURE_PIXELS = 800; // with the prose before it, a figure takes about this much of a page's height
 const STORE_MS = 500; // after the last change, so that no key waits for it
 
 /**
@@ -61,7 +61,8 @@ export function followLinks(lab) {
    */
   async function visit(target, top) {
     page = target;
-    await lab.act({ do: "visit", value: target, figures: top ? undefined : FIGURES_AT_TOP });
+    const figures = top ? undefined : Math.ceil(innerHeight / FIGURE_PIXELS); // the others can follow
+    await lab.act({ do: "visit", value: target, figures });
     arrive(top);
   }
 

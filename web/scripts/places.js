@@ -1,6 +1,6 @@
 // A lesson's figure may have a state of its own. The reader acts in one place at a time: the last one touched.
 
-import { hit } from "./dom.js";
+import { hit, one } from "./dom.js";
 
 export const READER = ""; // the place of everything that has no state of its own
 
@@ -18,7 +18,8 @@ export function followPlaces(lab) {
   function turn(event) {
     const isScrolling = event.type === "pointerdown" && /** @type {PointerEvent} */
       (event).pointerType !== "mouse";
-    if (isScrolling || !hit(event, "#opening, #main, .masthead")) return;
+    const isPassing = event.type === "focusin" && event.target === one("#main"); // as a press on any cell does
+    if (isScrolling || isPassing || !hit(event, "#opening, #main, .masthead")) return;
     const place = hit(event, "[data-place]");
     lab.turnTo(placeOf(place), place?.dataset.original);
   }

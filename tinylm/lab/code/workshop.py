@@ -69,7 +69,6 @@ class Workshop:
             from tinylm.lab.code.late import failures, trial
 
             code = self._candidates[0]
-            trial.prepare()
             try:
                 if not self._is_tested:
                     printed = trial.test(experiment, code)
@@ -105,7 +104,9 @@ def agreed_before(pairs: str, data: bytes) -> None:
 
 
 @supplies.service
-def prepare_for_code(value: str, data: bytes) -> None:
-    from tinylm.lab.code.late import trial
+def prepare_for_code(name: str, data: bytes) -> None:
+    """A function can be run again, so it fetches the rest of the library only if it imports from that."""
+    from tinylm.lab.code.late import failures, trial  # noqa: F401
 
-    trial.prepare()
+    if name == SCRATCH:
+        trial.prepare()

@@ -36,7 +36,7 @@ export function offerEditors(lab) {
           onRun: () => run(host),
         });
         editors.set(host, laid = { editor, source });
-        lab.call("prepare-for-code").catch(() => {}); // the first run then has nothing to wait for
+        lab.call("prepare-for-code", name).catch(() => {}); // the first run then has nothing to wait for
       }
       // Python tidies what it is sent, which is no reason to disturb the reader's typing.
       if (laid.source !== source && lastRun.get(name) !== source.trimEnd()) laid.editor.replace(source);
