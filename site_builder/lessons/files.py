@@ -1,5 +1,6 @@
 """Find the pictures and handouts that a course names. No other file of its folder is published."""
 
+from os.path import isfile
 from pathlib import Path
 from unicodedata import normalize
 
@@ -30,7 +31,9 @@ def find_file(name: str, course: Path, beside: Path) -> Path:
         raise Slip(name, "is not in the course, and its pages load nothing from elsewhere.", fix)
     root, relative = course.resolve(), name.replace("\\", "/")
     paths = [folder / normalize(form, relative) for folder in (beside, course) for form in ("NFC", "NFD")]
-    path = next((path.resolve() for path in paths if "\0" not in name and path.is_file()), None)
+    path = next(
+        (path.resolve() for path in paths if isfile(path)), None
+    )  # false, too, for what no file can be called
     if path is None:
         near = [
             each.relative_to(root) for pattern in ("*.*", "*/*.*", "*/*/*.*") for each in root.glob(pattern)

@@ -105,7 +105,7 @@ class LiveText:
         for attempt in (jinja, re.sub(r"[^\S\n]", " ", straightened(jinja))):
             try:
                 tree = _PARSER.parse(AROUND.get(keyword, "@").replace("@", attempt))
-            except (TemplateSyntaxError, RecursionError):
+            except (TemplateSyntaxError, RecursionError, ValueError):  # the last for thousands of digits
                 continue
             if keyword == "for":
                 self.variables |= {name.name for name in tree.find_all(nodes.Name) if name.ctx == "store"}

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 
+from tinylm.addresses import Address
 from tinylm.chat import stop_ids
 from tinylm.errors import InputError
 from tinylm.lab import course, limits
@@ -101,16 +102,24 @@ def set_weight(experiment: Experiment, address: str, typed: str) -> Experiment:
     return with_edits(experiment, {read_address(address): read_weight(typed)}, experiment.model)
 
 
+def _weight_at(experiment: Experiment, address: str) -> Address:
+    """A control may be left over from another model."""
+    cell, weights = read_address(address), load(experiment.model).weights
+    if cell.name not in weights or not cell.is_cell_of(weights[cell.name]):
+        raise InputError("unknown_weight", address=cell)
+    return cell
+
+
 @action
 def nudge_weight(experiment: Experiment, address: str, step: str) -> Experiment:
-    cell = read_address(address)
+    cell = _weight_at(experiment, address)
     value = float(str(Scene(experiment)[cell.name][cell.at])) + float(step)  # float32 as it is printed
     return set_weight(experiment, address, f"{round(value, 10):.12g}")
 
 
 @action
 def restore_weight(experiment: Experiment, address: str, value: str) -> Experiment:
-    cell = read_address(address)
+    cell = _weight_at(experiment, address)
     return set_weight(experiment, address, repr(float(load(experiment.model).weights[cell.name][cell.at])))
 
 

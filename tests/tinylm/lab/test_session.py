@@ -58,3 +58,8 @@ def test_the_top_of_a_page_and_the_regions_that_it_leaves_make_the_whole_page(pa
     for name, html in ask(regions=top["undrawn"])["regions"].items():
         filled = filled.replace(marked.format(name, ""), marked.format(name, html))
     assert filled == ask(whole=True)["whole"]["main"]
+
+
+@pytest.mark.parametrize("do", ["nudge-weight", "restore-weight"])
+def test_a_weight_of_another_model_is_refused(do):
+    assert "blocks.0.mlp.threshold" in answer(DEFAULT, do, "blocks.0.mlp.threshold:0", "1")["refusal"]

@@ -26,7 +26,7 @@ from tinylm.lab.scene import NothingToShow, Scene
 MOST_DRAWS = 200
 MOST_VALUES = 100_000  # that a pick chooses among
 GAP = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
-_NUMBER = r"-?\d+(?:\.\d+)?"
+_NUMBER = r"-?\d{1,15}(?:\.\d+)?"
 _RANGE = re.compile(f"({_NUMBER}) +to +({_NUMBER})(?: +by +({_NUMBER}))?")
 _EQUALS = re.compile(r"(?<![=<>!])=(?!=)")
 

@@ -12,6 +12,7 @@ import numpy as np
 from tinylm.arrays import Array
 
 Item = TypeVar("Item")
+MOST_DRAWN = 100_000
 
 
 def plain_id(student: str) -> str:
@@ -34,12 +35,16 @@ class Dice:
 
     def some(self, items: Sequence[Item], count: int) -> list[Item]:
         """Different places of the sequence, in any order."""
+        if count > len(items):
+            raise ValueError(f"there are not {count} different values to draw")
         places: dict[int, None] = {}
         while len(places) < count:
             places[self.whole(0, len(items) - 1)] = None
         return [items[place] for place in places]
 
     def wholes(self, *shape: int, low: int = -3, high: int = 3) -> Array:
+        if math.prod(shape) > MOST_DRAWN:
+            raise ValueError(f"an array may hold at most {MOST_DRAWN:,} random numbers")
         return np.array([self.whole(low, high) for _ in range(math.prod(shape))]).reshape(shape)
 
     def numbers(self, *shape: int, low: float = -3, high: float = 3) -> Array:
