@@ -31,9 +31,8 @@ def find_file(name: str, course: Path, beside: Path) -> Path:
         raise Slip(name, "is not in the course, and its pages load nothing from elsewhere.", fix)
     root, relative = course.resolve(), name.replace("\\", "/")
     paths = [folder / normalize(form, relative) for folder in (beside, course) for form in ("NFC", "NFD")]
-    path = next(
-        (path.resolve() for path in paths if isfile(path)), None
-    )  # false, too, for what no file can be called
+    found = (path for path in paths if isfile(path))  # noqa: PTH113 (`is_file` raises on an overlong name)
+    path = next((path.resolve() for path in found), None)
     if path is None:
         near = [
             each.relative_to(root) for pattern in ("*.*", "*/*.*", "*/*/*.*") for each in root.glob(pattern)
