@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import pytest
 from playwright.sync_api import Frame, Page, expect
 
 from tests.browser.embedding import (
@@ -90,6 +91,7 @@ def test_of_six_sandboxed_embeds_only_the_one_in_use_runs(page: Page, course: Co
     assert writer.locator("html[data-behind]").count() == 0
 
 
+@pytest.mark.slow
 def test_states_are_drawn_in_turn_once_seen_and_never_stop_the_one_in_use(page: Page, course: Course) -> None:
     below = [course.iframe(f"attention.html#text={text}", SANDBOXED) for text in (RAN, DOG)]
     frames = course.show(page, f'{course.iframe("neuron.html")}<p style="height:3000px"></p>{"".join(below)}')

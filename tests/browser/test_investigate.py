@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import Page, expect
 
 from tests.browser.reader import START_MS, assert_predicts, figure, go_to, open_live, open_real, reach
@@ -31,6 +32,7 @@ def test_an_investigation_then_a_switch_that_shows_on_every_page(page: Page, sit
     assert_predicts(page, "model=tiny")
 
 
+@pytest.mark.slow
 def test_a_real_model_takes_a_typed_rival_and_a_sweep_that_stops(page: Page, site_url: str):
     open_real(page, f"{site_url}why.html#model={PYTHIA}&text={'The cat sat down. ' * 200}It sat on the")
     rival = page.get_by_label("Its rival")

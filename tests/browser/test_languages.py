@@ -88,6 +88,7 @@ def test_the_browsers_python_speaks_spanish(page, site_url):
     assert {fault.split(":")[1].strip() for fault in misfits(page)} >= {"sticks out", "overlap"}
 
 
+@pytest.mark.slow
 def test_long_right_to_left_text_fits_on_every_page_and_in_every_dialog(new_page, site_url):
     page, found = new_page(reduced_motion="reduce"), {}
     open_live(page, f"{site_url}he/index.html#model=readable")

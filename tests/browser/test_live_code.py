@@ -101,6 +101,7 @@ def test_an_endless_loop_is_stopped_and_nothing_is_lost(page, site_url):
     expect(page.locator(".code-offered")).to_contain_text("len(x) == 2")
 
 
+@pytest.mark.slow
 def test_the_scratch_cell_has_all_of_numpy_and_survives_a_huge_allocation(page, site_url):
     open_live(page, site_url + "index.html")
     source = """\

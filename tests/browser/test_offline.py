@@ -184,6 +184,8 @@ def test_what_is_typed_stays_in_the_tab(page: Page, host: Host) -> None:
     assert page.evaluate("localStorage.length") == 0
     assert set(page.evaluate("Object.keys(sessionStorage)")) == {
         "tinylm tab",
+        "tinylm id",
+        "tinylm line",
         "tinylm lines",
         "tinylm drafts",
     }

@@ -101,6 +101,7 @@ def test_an_exported_raster_has_sharp_pixels_in_the_colours_of_either_legend(pag
         assert np.abs(np.subtract(found, deepest)).max() < 30, (scheme, found)
 
 
+@pytest.mark.slow
 def test_a_real_model_with_a_full_context_can_be_read_edited_and_asked_why(page, site_url):
     open_real(page, f"{site_url}attention.html#model={PYTHIA}")
     write(page, " ".join(f"the {n}" for n in range(520)))

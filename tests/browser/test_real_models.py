@@ -117,6 +117,7 @@ def test_a_link_waits_for_a_click_that_states_the_size_and_then_never_again(page
     assert_waits(page, stated)
 
 
+@pytest.mark.slow
 def test_the_model_in_use_survives_a_faulty_site_and_a_lack_of_memory(page, host, watch, small):
     open_live(page, f"{host.url}teach.html#text={TEXT}")
     page.select_option("#model", FOLDER)
@@ -252,6 +253,7 @@ def test_a_reader_who_declines_keeps_the_text_and_the_edits(page, site_url):
     assert "text=the%20dog%20ran" in page.url and "edit=openai-community/gpt2:embedding:9,9,2" in page.url
 
 
+@pytest.mark.slow
 def test_a_folder_or_its_files_can_be_opened_and_a_link_asks_for_them(page, site_url, folder, small):
     open_live(page, f"{site_url}teach.html#text={TEXT}")
     page.evaluate(DROP, {WEIGHTS: b64encode(FILES[WEIGHTS]).decode()})
@@ -273,6 +275,7 @@ def test_a_folder_or_its_files_can_be_opened_and_a_link_asks_for_them(page, site
     assert_runs(page, small)
 
 
+@pytest.mark.slow
 def test_a_link_to_a_trained_model_asks_for_its_file(page, site_url, tmp_path):
     files = to_files(tinylm.load("trained"))
     name = own.name_of(files)

@@ -106,6 +106,7 @@ class Session:
         return self.page.evaluate("stored")
 
 
+@pytest.mark.slow
 def test_a_student_scores_leaves_and_completes_on_another_computer(new_page, host, course):
     double = solution(course.exercises[1], seed_of(STUDENT))
     page = new_page()

@@ -67,6 +67,7 @@ def test_without_a_clipboard_the_link_is_selected_and_a_long_text_is_a_file(page
     expect(page.locator("#copy-link")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_link_to_many_edits_asks_for_its_file(new_page, site_url):
     sender = visit(new_page(), f"{site_url}#{MANY_EDITS}")
     sender.click("[data-share]")

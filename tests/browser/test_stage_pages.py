@@ -2,7 +2,7 @@
 
 from playwright.sync_api import Page, expect
 
-from tests.browser.reader import figure, open_real, reach, stop_at
+from tests.browser.reader import figure, open_real, reach
 from tests.browser.real_models import PYTHIA, site  # noqa: F401
 
 
@@ -24,7 +24,7 @@ def test_search_then_neighbours_then_cold_and_hot(page: Page, site_url: str) -> 
 
     page.locator("nav.stages").get_by_role("link", name="Generation").click()
     temperatures = figure(page, "temperatures")
-    stop_at(temperatures)
+    temperatures.get_by_role("button", name="Write both").click()  # a large model waits to be asked
     expect(temperatures.get_by_role("button", name="Draw both again")).to_be_visible(timeout=30_000)
     reach(page)
     cold, hot = temperatures.locator(".continuation").all_inner_texts()
