@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tinylm.addresses import Address
+from tinylm.arguments import cells_by_weight
 from tinylm.chat import stop_ids
 from tinylm.errors import InputError
 from tinylm.lab import course, limits
@@ -104,9 +105,8 @@ def set_weight(experiment: Experiment, address: str, typed: str) -> Experiment:
 
 def _weight_at(experiment: Experiment, address: str) -> Address:
     """A control may be left over from another model."""
-    cell, weights = read_address(address), load(experiment.model).weights
-    if cell.name not in weights or not cell.is_cell_of(weights[cell.name]):
-        raise InputError("unknown_weight", address=cell)
+    cell = read_address(address)
+    cells_by_weight({cell: 0.0}, load(experiment.model).weights)  # refuses an address that is not a weight
     return cell
 
 

@@ -76,9 +76,8 @@ def with_place(experiment: Experiment, name: str, link: str) -> Experiment:
     places = {key: each for key, each in {**experiment.places, name: link}.items() if each}
     if len(places) > limits.PLACES:
         raise InputError("too_many", limit=limits.PLACES)
-    if (
-        sum(map(len, places.values())) > limits.LINK_CHARACTERS // 5
-    ):  # or the reader's own link might not open
+    room = limits.LINK_CHARACTERS // 5  # with more, the reader's own link might not open
+    if sum(map(len, places.values())) > room:
         raise InputError("places_too_long")
     return replace(experiment, places=places)
 
